@@ -1,0 +1,49 @@
+// Growing byte arrays in private memory, which also serve as lists of structs; and a cursor to read them back.
+#pragma once
+
+#include "base/report.h"
+
+#include <stddef.h>
+#include <string.h>
+
+// All zeros is an empty buffer.
+struct buffer {
+    char *bytes;
+    size_t size;
+    size_t capacity;
+};
+
+// Makes room for `more` bytes and returns where they would start. Earlier pointers into the buffer may dangle.
+void *buffer_reserve(struct buffer *buffer, size_t more);
+void buffer_free(struct buffer *buffer);
+
+static inline void *buffer_extend(struct buffer *buffer, size_t more) {
+    void *added = buffer_reserve(buffer, more);
+    buffer->size += more;
+    return added;
+}
+
+static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t size) {
+    if (size > 0) {
+        memcpy(buffer_extend(buffer, size), bytes, size);
+    }
+}
+
+#define BUFFER_PUSH(buffer, type, ...) (*(type *)buffer_extend(buffer, sizeof(type)) = (type){__VA_ARGS__})
+#define BUFFER_COUNT(buffer, type) ((buffer)->size / sizeof(type))
+#define BUFFER_ITEMS(buffer, type) ((type *)(buffer)->bytes)
+
+struct reader {
+    const char *next;
+    size_t left;
+};
+
+static inline const void *reader_take(struct reader *reader, size_t size) {
+    REQUIRE(size <= reader->left);
+    const void *taken = reader->next;
+    reader->next += size;
+    reader->left -= size;
+    return taken;
+}
+
+#define READ(reader, type) (*(const type *)reader_take(reader, sizeof(type)))

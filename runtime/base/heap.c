@@ -1,0 +1,217 @@
+#include "base/heap.h"
+
+#include "os/mapping.h"
+
+#include <string.h>
+
+// Small objects come from slabs of one size class, in steps of 1/16 so that an array with a malloc per row wastes
+// little. Larger ones are runs of pages.
+#define SMALL_LIMIT (64 * KIB)
+#define RUN_LIMIT (4 * TIB)
+enum { GRAIN = 16, STEPS = 16, LINEAR_LIMIT = GRAIN * STEPS };
+
+// Every page of a slab is tagged with its class and its place in the slab; the first page of a run, with its length.
+enum { TAG_RUN = 1, TAG_CLASS_SHIFT = 1, TAG_CLASS_MASK = 0xff, TAG_PLACE_SHIFT = 9 };
+
+struct gap {
+    struct range run;
+    bool stale;
+};
+
+static size_t class_of(size_t size) {
+    if (size <= LINEAR_LIMIT) {
+        return max_size(1, (size + GRAIN - 1) / GRAIN);
+    }
+    size_t doublings = (size_t)(63 - __builtin_clzl((size - 1) / LINEAR_LIMIT));
+    return (doublings * STEPS) + ((size - 1) / ((size_t)GRAIN << doublings)) + 1;
+}
+
+static size_t size_of_class(size_t class) {
+    if (class <= STEPS) {
+        return class * GRAIN;
+    }
+    size_t doublings = ((class - 1) / STEPS) - 1;
+    return (class - (doublings * STEPS)) * ((size_t)GRAIN << doublings);
+}
+
+static void *list_insert(struct heap_list *list, size_t index, size_t item_bytes) {
+    if ((list->count + 1) * item_bytes > list->mapped_bytes) {
+        size_t grown = max_size(PAGE_BYTES, 2 * list->mapped_bytes);
+        list->items = mapping_grow(list->items, list->mapped_bytes, grown);
+        list->mapped_bytes = grown;
+    }
+    char *slot = (char *)list->items + (index * item_bytes);
+    memmove(slot + item_bytes, slot, (list->count++ - index) * item_bytes);
+    return slot;
+}
+
+static uint32_t *tag_of(const struct heap *heap, uintptr_t address) {
+    return &heap->page_tags[(address - heap->addresses.start) / PAGE_BYTES];
+}
+
+static struct gap remove_gap(struct heap *heap, size_t index) {
+    struct gap *gaps = heap->gaps.items;
+    struct gap gap = gaps[index];
+    memmove(&gaps[index], &gaps[index + 1], (--heap->gaps.count - index) * sizeof gap);
+    heap->stale_bytes -= gap.stale ? range_length(gap.run) : 0;
+    return gap;
+}
+
+static void add_gap(struct heap *heap, struct gap gap) {
+    if (range_length(gap.run) == 0) {
+        return;
+    }
+    struct gap *gaps = heap->gaps.items;
+    size_t index = 0;
+    for (size_t end = heap->gaps.count; index < end;) {
+        size_t middle = (index + end) / 2;
+        if (gaps[middle].run.start < gap.run.start) {
+            index = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    if (index < heap->gaps.count && gaps[index].run.start == gap.run.end && gaps[index].stale == gap.stale) {
+        gap.run.end = remove_gap(heap, index).run.end;
+    }
+    if (index > 0 && gaps[index - 1].run.end == gap.run.start && gaps[index - 1].stale == gap.stale) {
+        gap.run.start = remove_gap(heap, --index).run.start;
+    }
+    *(struct gap *)list_insert(&heap->gaps, index, sizeof gap) = gap;
+    heap->stale_bytes += gap.stale ? range_length(gap.run) : 0;
+}
+
+// Stale gaps come first: their pages already lie where an earlier array of the same size needed them.
+static size_t find_gap(const struct heap *heap, size_t bytes, size_t alignment) {
+    const struct gap *gaps = heap->gaps.items;
+    size_t found = heap->gaps.count;
+    for (size_t i = 0; i < heap->gaps.count; i++) {
+        if (round_up(gaps[i].run.start, alignment) + bytes <= gaps[i].run.end) {
+            if (gaps[i].stale) {
+                return i;
+            }
+            found = min_size(found, i);
+        }
+    }
+    return found;
+}
+
+static struct allocation take_run(struct heap *heap, size_t bytes, size_t alignment) {
+    size_t index = find_gap(heap, bytes, alignment);
+    if (index == heap->gaps.count) {
+        return (struct allocation){0};
+    }
+    struct gap gap = remove_gap(heap, index);
+    uintptr_t start = round_up(gap.run.start, alignment);
+    add_gap(heap, (struct gap){{gap.run.start, start}, gap.stale});
+    add_gap(heap, (struct gap){{start + bytes, gap.run.end}, gap.stale});
+    heap->live_bytes += bytes;
+    return (struct allocation){(void *)start, !gap.stale};
+}
+
+static void *take_small(struct heap *heap, size_t class) {
+    struct size_class *state = &heap->classes[class];
+    if (state->freed.count > 0) {
+        return ((void **)state->freed.items)[--state->freed.count];
+    }
+    size_t size = size_of_class(class);
+    if (range_length(state->slab) < size) {
+        size_t bytes = round_up(max_size(16 * size, 16 * KIB), PAGE_BYTES);
+        uintptr_t slab = (uintptr_t)take_run(heap, bytes, PAGE_BYTES).address;
+        if (slab == 0) {
+            return NULL;
+        }
+        for (size_t place = 0; place < bytes / PAGE_BYTES; place++) {
+            tag_of(heap, slab)[place] = (uint32_t)(class << TAG_CLASS_SHIFT | place << TAG_PLACE_SHIFT);
+        }
+        state->slab = (struct range){slab, slab + bytes};
+    }
+    state->slab.start += size;
+    return (void *)(state->slab.start - size);
+}
+
+void heap_init(struct heap *heap, struct range addresses) {
+    *heap = (struct heap){.lock = PTHREAD_MUTEX_INITIALIZER, .addresses = addresses};
+    heap->page_tags = mapping_anywhere(range_length(addresses) / PAGE_BYTES * sizeof *heap->page_tags);
+    add_gap(heap, (struct gap){addresses, false});
+}
+
+struct allocation heap_allocate(struct heap *heap, size_t size, size_t alignment) {
+    struct allocation result = {0};
+    if (size > RUN_LIMIT || alignment > RUN_LIMIT) {
+        return result;
+    }
+    size = round_up(max_size(size, 1), min_size(alignment, PAGE_BYTES));
+    pthread_mutex_lock(&heap->lock);
+    if (size <= SMALL_LIMIT && alignment <= PAGE_BYTES) {
+        // Rounding a multiple of the alignment up to its class gives another multiple, and slabs start on a page.
+        result.address = take_small(heap, class_of(size));
+    } else {
+        size_t bytes = round_up(size, PAGE_BYTES);
+        result = take_run(heap, bytes, max_size(alignment, PAGE_BYTES));
+        if (result.address != NULL) {
+            *tag_of(heap, (uintptr_t)result.address) = (uint32_t)(bytes / PAGE_BYTES << 1 | TAG_RUN);
+        }
+    }
+    pthread_mutex_unlock(&heap->lock);
+    return result;
+}
+
+size_t heap_usable_size(const struct heap *heap, const void *address) {
+    size_t tag = *tag_of(heap, (uintptr_t)address);
+    size_t offset = (uintptr_t)address % PAGE_BYTES;
+    if (tag == 0 || (tag & TAG_RUN) != 0) {
+        return offset == 0 ? (tag >> 1) * PAGE_BYTES : 0;
+    }
+    size_t size = size_of_class(tag >> TAG_CLASS_SHIFT & TAG_CLASS_MASK);
+    return ((tag >> TAG_PLACE_SHIFT) * PAGE_BYTES + offset) % size == 0 ? size : 0;
+}
+
+bool heap_free(struct heap *heap, void *address) {
+    size_t size = heap_usable_size(heap, address);
+    if (size == 0) {
+        return false;
+    }
+    uint32_t *tag = tag_of(heap, (uintptr_t)address);
+    bool freed = true;
+    pthread_mutex_lock(&heap->lock);
+    if ((*tag & TAG_RUN) != 0) {
+        *tag = 0;
+        heap->live_bytes -= size;
+        add_gap(heap, (struct gap){{(uintptr_t)address, (uintptr_t)address + size}, true});
+    } else {
+        struct heap_list *list = &heap->classes[class_of(size)].freed;
+        freed = list->count == 0 || ((void **)list->items)[list->count - 1] != address; // the usual double free
+        if (freed) {
+            *(void **)list_insert(list, list->count, sizeof address) = address;
+        }
+    }
+    pthread_mutex_unlock(&heap->lock);
+    return freed;
+}
+
+bool heap_would_grow(struct heap *heap, size_t size) {
+    pthread_mutex_lock(&heap->lock);
+    size_t index = find_gap(heap, round_up(min_size(size, RUN_LIMIT), PAGE_BYTES), PAGE_BYTES);
+    bool grows = index == heap->gaps.count || !((struct gap *)heap->gaps.items)[index].stale;
+    pthread_mutex_unlock(&heap->lock);
+    return grows;
+}
+
+struct range heap_withdraw_stale(struct heap *heap) {
+    struct range run = {0};
+    pthread_mutex_lock(&heap->lock);
+    for (size_t i = heap->gaps.count; i > 0 && run.end == 0; i--) {
+        if (((struct gap *)heap->gaps.items)[i - 1].stale) {
+            run = remove_gap(heap, i - 1).run;
+        }
+    }
+    pthread_mutex_unlock(&heap->lock);
+    return run;
+}
+
+void heap_return_zeroed(struct heap *heap, struct range run) {
+    pthread_mutex_lock(&heap->lock);
+    add_gap(heap, (struct gap){run, false});
+    pthread_mutex_unlock(&heap->lock);
+}

@@ -1,0 +1,55 @@
+// An allocator over a range of addresses. It never touches the memory that it hands out, so it can manage pages that
+// live on other ranks, and no fault can happen while its lock is held. Any thread may call it.
+#pragma once
+
+#include "base/units.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+
+enum { HEAP_SIZE_CLASSES = 145 };
+
+// A growing array that does not itself depend on an allocator.
+struct heap_list {
+    void *items;
+    size_t count;
+    size_t mapped_bytes;
+};
+
+struct size_class {
+    struct range slab; // not yet handed out
+    struct heap_list freed;
+};
+
+struct heap {
+    pthread_mutex_t lock;
+    struct range addresses;
+    uint32_t *page_tags;
+    struct heap_list gaps; // the free page runs, by address
+    struct size_class classes[HEAP_SIZE_CLASSES];
+    _Atomic size_t live_bytes;
+    _Atomic size_t stale_bytes; // free, but still backed by memory
+};
+
+struct allocation {
+    void *address; // null if the heap is full
+    bool zeroed;
+};
+
+void heap_init(struct heap *heap, struct range addresses);
+
+// `alignment` is a power of two.
+struct allocation heap_allocate(struct heap *heap, size_t size, size_t alignment);
+
+// Zero if no allocation starts at `address`.
+size_t heap_usable_size(const struct heap *heap, const void *address);
+
+// False if no allocation starts at `address`.
+bool heap_free(struct heap *heap, void *address);
+
+// Whether an allocation of this size would take pages that have no memory behind them yet.
+bool heap_would_grow(struct heap *heap, size_t size);
+
+// Withdraws one stale run, or returns an empty range. The caller drops its pages and hands it to heap_return_zeroed.
+struct range heap_withdraw_stale(struct heap *heap);
+void heap_return_zeroed(struct heap *heap, struct range run);

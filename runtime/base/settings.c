@@ -1,0 +1,144 @@
+#include "base/settings.h"
+
+#include "base/report.h"
+#include "base/units.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct settings settings;
+
+static const char *skip_blanks(const char *text) {
+    while (isspace((unsigned char)*text)) {
+        text++;
+    }
+    return text;
+}
+
+// A number, then K, M, G or T with an optional "B" or "iB". All are powers of 1024.
+static bool parse_size(const char *text, size_t bare_unit, size_t *bytes) {
+    char *after = NULL;
+    double number = strtod(text, &after);
+    const char *rest = skip_blanks(after);
+    static const char units[] = "BKMGT";
+    const char *unit = *rest == '\0' ? NULL : strchr(units, toupper((unsigned char)*rest));
+    if (unit != NULL) {
+        rest++;
+        rest += unit > units && strncasecmp(rest, "iB", 2) == 0 ? 2 : unit > units && toupper(*rest) == 'B';
+    }
+    number *= (double)(unit == NULL ? bare_unit : (size_t)1 << (10 * (unit - units)));
+    if (*skip_blanks(rest) != '\0' || !(number >= 1 && number < 0x1p60)) {
+        return false;
+    }
+    *bytes = (size_t)number;
+    return true;
+}
+
+// `terminators` are the characters that may follow the number.
+static bool parse_count(const char *text, const char *terminators, int *count) {
+    char *after = NULL;
+    long number = strtol(text, &after, 10);
+    *count = (int)number;
+    return number >= 1 && number <= 1 << 20 && strchr(terminators, *skip_blanks(after)) != NULL;
+}
+
+static bool read_memory(const char *value, struct settings *into) { return parse_size(value, 1, &into->memory_bytes); }
+static bool read_stack(const char *value, struct settings *into) { return parse_size(value, KIB, &into->stack_bytes); }
+static bool read_team(const char *value, struct settings *into) { return parse_count(value, "", &into->team); }
+
+// Later entries of the list are for nested regions, which have one thread.
+static bool read_threads(const char *value, struct settings *into) {
+    return parse_count(value, ",", &into->threads_per_rank);
+}
+
+static bool read_metrics(const char *value, struct settings *into) {
+    return (size_t)snprintf(into->metrics_path, sizeof into->metrics_path, "%s", value) < sizeof into->metrics_path;
+}
+
+static bool read_pages(const char *value, struct settings *into) {
+    into->pages = strcmp(value, "mprotect") == 0 ? PAGES_MPROTECT : PAGES_USERFAULTFD;
+    return into->pages == PAGES_MPROTECT || strcmp(value, "userfaultfd") == 0;
+}
+
+static bool read_footprints(const char *value, struct settings *into) {
+    into->ignore_footprints = strcmp(value, "off") == 0;
+    return into->ignore_footprints || strcmp(value, "on") == 0;
+}
+
+static const struct setting {
+    const char *name;
+    bool (*read)(const char *value, struct settings *into); // null: only the outgrow command reads it
+    const char *expected;
+} known[] = {
+    {"OUTGROW_MEMORY", read_memory, "a size such as 512M or 4G"},
+    {"OUTGROW_TEAM", read_team, "a number of threads, 1 or more"},
+    {"OUTGROW_METRICS", read_metrics, "the name of a file"},
+    {"OUTGROW_PAGES", read_pages, "userfaultfd or mprotect"},
+    {"OUTGROW_FOOTPRINTS", read_footprints, "on or off"},
+    {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
+    {"OMP_STACKSIZE", read_stack, "a size such as 64M"},
+    {"OUTGROW_CACHE", NULL, NULL},
+    {"OUTGROW_CLANG", NULL, NULL},
+    {"OUTGROW_INSTALL", NULL, NULL},
+    {"OUTGROW_JAVA", NULL, NULL},
+    {"OUTGROW_LIBLLVM", NULL, NULL},
+    {"OUTGROW_MPICC", NULL, NULL},
+    {"OUTGROW_MPIRUN", NULL, NULL},
+    {"OUTGROW_NC_CONFIG", NULL, NULL},
+};
+
+enum { NAME_LIMIT = 64 };
+
+static size_t edit_distance(const char *a, const char *b) {
+    size_t row[NAME_LIMIT + 1];
+    size_t length = strlen(b);
+    for (size_t j = 0; j <= length; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; a[i] != '\0'; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (toupper((unsigned char)a[i]) != b[j - 1]);
+            diagonal = row[j];
+            row[j] = min_size(replaced, min_size(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static bool read_entry(const char *name, const char *value, struct settings *into) {
+    const struct setting *nearest = known;
+    for (const struct setting *setting = known; setting < known + COUNT_OF(known); setting++) {
+        if (strcmp(name, setting->name) == 0) {
+            if (*value == '\0' || setting->read == NULL || setting->read(value, into)) {
+                return true;
+            }
+            report_line("outgrow: error: %s=%s is not valid. Give %s.", name, value, setting->expected);
+            return false;
+        }
+        if (edit_distance(name, setting->name) < edit_distance(name, nearest->name)) {
+            nearest = setting;
+        }
+    }
+    if (strncmp(name, "OUTGROW_", strlen("OUTGROW_")) != 0) {
+        return true;
+    }
+    report_line("outgrow: error: %s is not a setting. Did you mean %s?", name, nearest->name);
+    return false;
+}
+
+bool settings_read(char *const *environment, struct settings *into) {
+    bool valid = true;
+    for (; *environment != NULL; environment++) {
+        const char *equals = strchr(*environment, '=');
+        if (equals != NULL) {
+            char name[NAME_LIMIT];
+            snprintf(name, sizeof name, "%.*s", (int)(equals - *environment), *environment);
+            valid &= read_entry(name, equals + 1, into);
+        }
+    }
+    return valid;
+}

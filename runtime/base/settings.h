@@ -1,0 +1,24 @@
+// What the environment asks for. Rank 0 reads it, and every rank gets a copy.
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum page_backend_choice { PAGES_AUTOMATIC, PAGES_USERFAULTFD, PAGES_MPROTECT };
+
+// Zero stands for "not given".
+struct settings {
+    size_t memory_bytes;
+    size_t stack_bytes;
+    int team;
+    int threads_per_rank;
+    enum page_backend_choice pages;
+    bool ignore_footprints;
+    char metrics_path[PATH_MAX];
+};
+
+extern struct settings settings;
+
+// Reads NAME=VALUE entries. On a mistake it explains it on standard error and returns false.
+bool settings_read(char *const *environment, struct settings *into);

@@ -1,0 +1,114 @@
+#include "io/delegate.h"
+
+#include "base/private_heap.h"
+#include "memory/arena.h"
+#include "memory/coherence.h"
+#include "memory/fault.h"
+#include "net/engine.h"
+#include "openmp/threadprivate.h"
+#include "os/signals.h"
+#include "os/threads.h"
+
+#include <errno.h>
+
+// MESSAGE_CALL and MESSAGE_RETURN are this, followed by the frame.
+struct call_header {
+    delegated_call *call;
+    struct buffer *reply; // on the calling rank
+    int64_t error_number;
+};
+
+struct queued_call {
+    int from;
+    struct buffer message; // ready to be sent back
+    size_t header_offset;
+};
+
+static struct buffer queue;
+static struct event queued;
+
+static void on_call(struct message *message) {
+    struct queued_call call = {message->from, message_begin(MESSAGE_RETURN), 0};
+    call.header_offset = call.message.size;
+    buffer_append(&call.message, message->body.next, message->body.left);
+    buffer_append(&queue, &call, sizeof call);
+    event_raise(&queued);
+}
+
+static void on_return(struct message *message) {
+    const struct call_header *header = (const struct call_header *)message->body.next;
+    buffer_append(header->reply, message->body.next, message->body.left);
+}
+
+static void make_next_call(void) {
+    engine_lock();
+    struct queued_call call = BUFFER_ITEMS(&queue, struct queued_call)[0];
+    queue.size -= sizeof call;
+    memmove(queue.bytes, queue.bytes + sizeof call, queue.size);
+    coherence_acquire();
+    engine_unlock();
+
+    struct call_header *header = (struct call_header *)(call.message.bytes + call.header_offset);
+    errno = (int)header->error_number;
+    header->call(header + 1);
+    header->error_number = errno;
+
+    engine_lock();
+    coherence_release();
+    engine_send(call.from, &call.message);
+    engine_unlock();
+}
+
+// A thread of its own, because a call may fault or block while the team's threads on rank 0 wait for its caller.
+static void *serve_calls(void *unused) {
+    (void)unused;
+    signals_prepare_thread();
+    thread_prefer_short_turns();
+    threadprivate_use(0);
+    thread_role = ROLE_SOLO;
+    allocates_shared = true;
+    for (unsigned made = 0;; made++) {
+        event_await(&queued, made, 0);
+        make_next_call();
+    }
+    return NULL;
+}
+
+static bool has_returned(const void *reply) { return ((const struct buffer *)reply)->size > 0; }
+
+void outgrow_call_on_first_rank(delegated_call *call, void *frame, int64_t size) {
+    if (job.rank == 0) {
+        call(frame);
+        return;
+    }
+    struct buffer reply = {0};
+    struct buffer message = message_begin(MESSAGE_CALL);
+    BUFFER_PUSH(&message, struct call_header, call, &reply, errno);
+    buffer_append(&message, frame, (size_t)size);
+    engine_lock();
+    coherence_release();
+    engine_send(0, &message);
+    engine_await_openly(has_returned, &reply);
+    coherence_acquire();
+    engine_unlock();
+    struct call_header header = *BUFFER_ITEMS(&reply, struct call_header);
+    memcpy(frame, reply.bytes + sizeof header, (size_t)size);
+    buffer_free(&reply);
+    errno = (int)header.error_number;
+}
+
+void outgrow_expose(const char *address) {
+    for (size_t offset = 0; offset <= PAGE_BYTES; offset += PAGE_BYTES) {
+        if (arena_may_fault(address) && arena_may_fault(address + offset)) {
+            fault_resolve((uintptr_t)address + offset, true);
+        }
+    }
+}
+
+void delegate_init(void) {
+    engine_on(MESSAGE_CALL, on_call);
+    engine_on(MESSAGE_RETURN, on_return);
+    if (job.rank == 0 && job.ranks > 1) {
+        thread_start(serve_calls, NULL, (struct range){0});
+    }
+}

@@ -1,0 +1,190 @@
+// Bulk reads and writes of shared memory. The kernel fails with EFAULT where a thread would fault, so the data passes
+// through a private buffer, a piece at a time. Libraries come here too: this is what makes netCDF and HDF5 work.
+#include "base/private_heap.h"
+#include "io/original.h"
+#include "memory/arena.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#define PIECE_BYTES MIB
+enum { AT_FILE_POSITION = -1 };
+
+// A stream, or else a descriptor.
+struct channel {
+    FILE *stream;
+    int descriptor;
+    off_t offset;
+};
+
+static ssize_t read_directly(struct channel from, void *bytes, size_t size) {
+    if (from.stream != NULL) {
+        return (ssize_t)ORIGINAL(fread)(bytes, 1, size, from.stream);
+    }
+    return from.offset == AT_FILE_POSITION ? ORIGINAL(read)(from.descriptor, bytes, size)
+                                           : ORIGINAL(pread)(from.descriptor, bytes, size, from.offset);
+}
+
+static ssize_t write_directly(struct channel to, const void *bytes, size_t size) {
+    if (to.stream != NULL) {
+        return (ssize_t)ORIGINAL(fwrite)(bytes, 1, size, to.stream);
+    }
+    return to.offset == AT_FILE_POSITION ? ORIGINAL(write)(to.descriptor, bytes, size)
+                                         : ORIGINAL(pwrite)(to.descriptor, bytes, size, to.offset);
+}
+
+static ssize_t move_piece(struct channel channel, char *bytes, size_t size, char *staging, bool reading) {
+    if (!reading) {
+        return write_directly(channel, memcpy(staging, bytes, size), size);
+    }
+    ssize_t count = read_directly(channel, staging, size);
+    if (count > 0) {
+        memcpy(bytes, staging, (size_t)count);
+    }
+    return count;
+}
+
+static ssize_t move_in_pieces(struct channel channel, char *bytes, size_t size, bool reading) {
+    char nearby[512];
+    char *staging = size <= sizeof nearby ? nearby : private_allocate(min_size(size, PIECE_BYTES));
+    size_t done = 0;
+    ssize_t count = 0;
+    do {
+        count = move_piece(channel, bytes + done, min_size(size - done, PIECE_BYTES), staging, reading);
+        done += count > 0 ? (size_t)count : 0;
+        channel.offset += channel.offset == AT_FILE_POSITION ? 0 : count;
+    } while (count == PIECE_BYTES && done < size);
+    if (staging != nearby) {
+        private_free(staging);
+    }
+    return done == 0 ? count : (ssize_t)done;
+}
+
+static ssize_t move(struct channel channel, const void *bytes, size_t size, bool reading) {
+    if (!arena_may_fault(bytes)) {
+        return reading ? read_directly(channel, (void *)bytes, size) : write_directly(channel, bytes, size);
+    }
+    if (channel.stream == NULL) {
+        return move_in_pieces(channel, (char *)bytes, size, reading);
+    }
+    flockfile(channel.stream); // one call stays one piece of the file
+    ssize_t count = move_in_pieces(channel, (char *)bytes, size, reading);
+    funlockfile(channel.stream);
+    return count;
+}
+
+static struct channel at_position(int descriptor) { return (struct channel){NULL, descriptor, AT_FILE_POSITION}; }
+
+// A negative offset must stay an error.
+static struct channel at_offset(int descriptor, off_t offset) {
+    return (struct channel){NULL, descriptor, offset < 0 ? AT_FILE_POSITION - 1 : offset};
+}
+
+static size_t move_items(FILE *stream, const void *items, size_t size, size_t count, bool reading) {
+    return size == 0
+               ? 0
+               : (size_t)move((struct channel){stream, -1, AT_FILE_POSITION}, items, size * count, reading) / size;
+}
+
+static ssize_t move_parts(int descriptor, const struct iovec *parts, int count, bool reading) {
+    bool direct = !arena_may_fault(parts);
+    for (int i = 0; i < count; i++) {
+        direct &= !arena_may_fault(parts[i].iov_base);
+    }
+    if (direct) {
+        return (reading ? ORIGINAL(readv) : ORIGINAL(writev))(descriptor, parts, count);
+    }
+    ssize_t done = 0;
+    for (int i = 0; i < count; i++) {
+        ssize_t moved = move(at_position(descriptor), parts[i].iov_base, parts[i].iov_len, reading);
+        if (moved < (ssize_t)parts[i].iov_len) {
+            return moved < 0 && done > 0 ? done : done + moved;
+        }
+        done += moved;
+    }
+    return done;
+}
+
+INTERPOSE ssize_t read(int file, void *bytes, size_t size) { return move(at_position(file), bytes, size, true); }
+INTERPOSE ssize_t write(int file, const void *bytes, size_t size) {
+    return move(at_position(file), bytes, size, false);
+}
+INTERPOSE ssize_t readv(int file, const struct iovec *parts, int count) { return move_parts(file, parts, count, true); }
+INTERPOSE ssize_t writev(int file, const struct iovec *parts, int count) {
+    return move_parts(file, parts, count, false);
+}
+
+INTERPOSE ssize_t pread(int file, void *bytes, size_t size, off_t offset) {
+    return move(at_offset(file, offset), bytes, size, true);
+}
+
+INTERPOSE ssize_t pwrite(int file, const void *bytes, size_t size, off_t offset) {
+    return move(at_offset(file, offset), bytes, size, false);
+}
+
+INTERPOSE ssize_t pread64(int file, void *bytes, size_t size, off_t offset) {
+    return move(at_offset(file, offset), bytes, size, true);
+}
+
+INTERPOSE ssize_t pwrite64(int file, const void *bytes, size_t size, off_t offset) {
+    return move(at_offset(file, offset), bytes, size, false);
+}
+
+INTERPOSE size_t fread(void *items, size_t size, size_t count, FILE *stream) {
+    return move_items(stream, items, size, count, true);
+}
+
+INTERPOSE size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
+    return move_items(stream, items, size, count, false);
+}
+
+INTERPOSE size_t(fread_unlocked)(void *items, size_t size, size_t count, FILE *stream) {
+    return move_items(stream, items, size, count, true);
+}
+
+INTERPOSE size_t(fwrite_unlocked)(const void *items, size_t size, size_t count, FILE *stream) {
+    return move_items(stream, items, size, count, false);
+}
+
+// What _FORTIFY_SOURCE makes of the reading calls.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+_Noreturn void __chk_fail(void);
+
+static size_t checked(size_t size, size_t capacity) {
+    if (size > capacity) {
+        __chk_fail();
+    }
+    return size;
+}
+
+INTERPOSE ssize_t __read_chk(int file, void *bytes, size_t size, size_t capacity) {
+    return move(at_position(file), bytes, checked(size, capacity), true);
+}
+
+INTERPOSE ssize_t __pread_chk(int file, void *bytes, size_t size, off_t offset, size_t capacity) {
+    return move(at_offset(file, offset), bytes, checked(size, capacity), true);
+}
+
+INTERPOSE ssize_t __pread64_chk(int file, void *bytes, size_t size, off_t offset, size_t capacity) {
+    return move(at_offset(file, offset), bytes, checked(size, capacity), true);
+}
+
+INTERPOSE size_t __fread_chk(void *items, size_t capacity, size_t size, size_t count, FILE *stream) {
+    checked(size * count, capacity);
+    return move_items(stream, items, size, count, true);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+INTERPOSE int fputs(const char *text, FILE *stream) {
+    size_t length = strlen(text);
+    return move_items(stream, text, 1, length, false) == length ? 1 : EOF;
+}
+
+// A stream keeps a buffer of the C library's own instead of one in shared memory.
+INTERPOSE int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
+    return ORIGINAL(setvbuf)(stream, arena_may_fault(buffer) ? NULL : buffer, mode, size);
+}
+
+INTERPOSE void setbuf(FILE *stream, char *buffer) { setvbuf(stream, buffer, buffer == NULL ? _IONBF : _IOFBF, BUFSIZ); }

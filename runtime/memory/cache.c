@@ -1,0 +1,199 @@
+#include "memory/cache.h"
+
+#include "memory/budget.h"
+#include "memory/directory.h"
+#include "memory/fetch.h"
+#include "memory/updates.h"
+#include "net/engine.h"
+
+#include <stdatomic.h>
+
+// An update costs one credit, and one more for each BYTES_PER_CREDIT. The first lease pays for some sixty whole pages.
+enum { FIRST_CREDIT = 1024, LOW_CREDIT = 256, BYTES_PER_CREDIT = 256, MAX_LEASE = 5 };
+enum { SOON_EPOCHS = 1024, RENEWAL_EPOCHS = 16 };
+// Fewer pages than this are not worth a new home: they are the edges of a block, which neighbours share.
+enum { DRIFT_BARRIERS = 2, DRIFT_PAGES = 8 };
+
+static struct block_list with_borrowed = {.bit = LIST_BORROWED};
+static struct block_list with_copies = {.bit = LIST_COPIES};
+static struct buffer expired, drifting; // of page numbers
+static struct buffer dropped;           // of struct drop
+static bool holding_subscriptions;
+static atomic_int renewal_epochs_left;
+
+struct drop {
+    uintptr_t page;
+    int home;
+};
+
+static void lengthen_lease(struct page *page, unsigned levels) {
+    page->lease = (uint8_t)min_size(page->lease + levels, MAX_LEASE);
+    page->credit = (uint16_t)(FIRST_CREDIT << page->lease);
+}
+
+bool cache_missed_soon(uintptr_t number) {
+    const struct page *page = page_at(number);
+    return (page->departure == RETURNED || page->departure == EXPIRED) &&
+           (uint16_t)(engine_epoch() - page->departure_epoch) <= SOON_EPOCHS;
+}
+
+void cache_admit(uintptr_t number) {
+    struct page *page = page_at(number);
+    list_add(&with_copies, number);
+    if (page->state == BORROWED) {
+        list_add(&with_borrowed, number);
+    } else {
+        lengthen_lease(page, page->departure == EXPIRED && cache_missed_soon(number) ? 3 : 0);
+    }
+}
+
+void cache_renew(uintptr_t number) {
+    struct page *page = page_at(number);
+    if (page->credit < LOW_CREDIT) {
+        lengthen_lease(page, 1);
+    }
+}
+
+bool cache_wants_renewals(void) { return renewal_epochs_left > 0; }
+
+void cache_note_updated(uintptr_t number, size_t bytes) {
+    struct page *page = page_at(number);
+    size_t cost = 1 + (bytes / BYTES_PER_CREDIT);
+    if (page->credit > 0 && page->credit <= cost) {
+        BUFFER_PUSH(&expired, uintptr_t, number);
+    }
+    page->credit -= (uint16_t)min_size(cost, page->credit);
+    page->drift = 0;
+    if (page->credit < LOW_CREDIT) {
+        renewal_epochs_left = RENEWAL_EPOCHS;
+    }
+}
+
+void cache_note_written(uintptr_t number) {
+    struct page *page = page_at(number);
+    if (!page_is_stack(number) && page->drift < UINT8_MAX && ++page->drift >= DRIFT_BARRIERS << page->lease) {
+        BUFFER_PUSH(&drifting, uintptr_t, number);
+    }
+}
+
+static void return_borrowed_among(struct range numbers, enum departure why) {
+    struct page_runs runs = {.apply = remove_pages};
+    for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+        const struct page *page = page_at(number);
+        if (page->state == BORROWED) {
+            page_depart(number, why, page->home);
+            runs_add(&runs, number);
+        }
+    }
+    runs_finish(&runs);
+}
+
+void cache_return_borrowed(void) {
+    while (list_length(&with_borrowed) > 0) {
+        return_borrowed_among(list_take(&with_borrowed, list_length(&with_borrowed) - 1), RETURNED);
+    }
+}
+
+// For a run of subscribed pages. finish_unsubscribing must follow.
+static void unsubscribe(struct range numbers, enum departure why) {
+    updates_retire(numbers);
+    remove_pages(numbers);
+    for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+        BUFFER_PUSH(&dropped, struct drop, number, page_at(number)->home);
+        page_depart(number, why, page_at(number)->home);
+    }
+}
+
+static void evict(struct range numbers) { unsubscribe(numbers, NEVER_LEFT); }
+static void expire(struct range numbers) { unsubscribe(numbers, EXPIRED); }
+
+// The homes hear of it only once they have the last changes, since they are then free to move the pages.
+static void finish_unsubscribing(void) {
+    updates_deliver();
+    const struct drop *drops = BUFFER_ITEMS(&dropped, struct drop);
+    for (size_t i = 0; i < BUFFER_COUNT(&dropped, struct drop);) {
+        int home = drops[i].home;
+        struct buffer message = message_begin(MESSAGE_DROP);
+        for (; i < BUFFER_COUNT(&dropped, struct drop) && drops[i].home == home; i++) {
+            BUFFER_PUSH(&message, uint64_t, drops[i].page);
+        }
+        engine_send(home, &message);
+    }
+    dropped.size = 0;
+}
+
+void cache_hold_subscriptions(bool hold) { holding_subscriptions = hold; }
+
+void cache_trim(void) {
+    while (residency.copies * PAGE_BYTES > budget_for_copies()) {
+        if (holding_subscriptions) {
+            cache_return_borrowed();
+            return;
+        }
+        struct range numbers = list_take(&with_copies, 0);
+        size_t copies_before = residency.copies;
+        return_borrowed_among(numbers, NEVER_LEFT);
+        struct page_runs runs = {.apply = evict};
+        for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+            if (page_is_subscribed(page_at(number))) {
+                runs_add(&runs, number);
+            }
+        }
+        runs_finish(&runs);
+        if (residency.copies < copies_before) {
+            block_note_ousted(numbers.start);
+        }
+        directory_compact(numbers.start);
+        finish_unsubscribing();
+    }
+}
+
+static void end_leases(void) {
+    struct page_runs runs = {.apply = expire};
+    for (size_t i = 0; i < BUFFER_COUNT(&expired, uintptr_t); i++) {
+        uintptr_t number = BUFFER_ITEMS(&expired, uintptr_t)[i];
+        struct page *page = page_at(number);
+        if (page_is_subscribed(page) && page->credit == 0) {
+            page->credit = 1; // in case it is listed twice
+            runs_add(&runs, number);
+        }
+    }
+    runs_finish(&runs);
+    expired.size = 0;
+    finish_unsubscribing();
+}
+
+static void take_over_drifting(void) {
+    struct buffer wishes = {0};
+    struct page_runs runs = {.apply = evict};
+    for (size_t i = 0; i < BUFFER_COUNT(&drifting, uintptr_t); i++) {
+        uintptr_t number = BUFFER_ITEMS(&drifting, uintptr_t)[i];
+        struct page *page = page_at(number);
+        if (page_is_subscribed(page) && page->drift > 0) {
+            lengthen_lease(page, 1); // a refusal makes the next try later
+            runs_add(&runs, number);
+            BUFFER_PUSH(&wishes, struct wish, {number, number + 1}, COPY_TO_WRITE, TAKE_ALWAYS, true);
+        }
+    }
+    runs_finish(&runs);
+    finish_unsubscribing();
+    fetch(BUFFER_ITEMS(&wishes, struct wish), BUFFER_COUNT(&wishes, struct wish));
+    buffer_free(&wishes);
+}
+
+void cache_review(void) {
+    if (renewal_epochs_left > 0) {
+        renewal_epochs_left--;
+    }
+    if (expired.size > 0) {
+        end_leases();
+    }
+    size_t still_drifting = 0;
+    for (size_t i = 0; i < BUFFER_COUNT(&drifting, uintptr_t); i++) {
+        still_drifting += page_at(BUFFER_ITEMS(&drifting, uintptr_t)[i])->drift > 0;
+    }
+    if (still_drifting >= DRIFT_PAGES) {
+        take_over_drifting();
+    }
+    drifting.size = 0;
+}

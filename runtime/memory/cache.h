@@ -1,0 +1,36 @@
+// Decides how long copies of other ranks' pages stay. Needs the engine's lock.
+//
+// A subscriber cannot see whether its threads still read a page, so a subscription is a lease: each update uses up
+// credit. A footprint that names the page renews it. Otherwise the copy is dropped, and gets a longer lease if it is
+// soon missed.
+#pragma once
+
+#include "base/units.h"
+
+#include <stdbool.h>
+
+// Called when a page has become BORROWED or subscribed.
+void cache_admit(uintptr_t number);
+
+// Whether this ABSENT page was here a short while ago, and so is worth a subscription.
+bool cache_missed_soon(uintptr_t number);
+
+void cache_renew(uintptr_t number);
+
+// Whether some lease is about to run out, so that footprints should be evaluated even without a fault.
+// Needs no lock.
+bool cache_wants_renewals(void);
+
+void cache_note_updated(uintptr_t number, size_t bytes);
+void cache_note_written(uintptr_t number);
+
+void cache_return_borrowed(void);
+
+// Drops the oldest copies until they fit their budget. May wait for their homes.
+void cache_trim(void);
+
+// Invariant 7.
+void cache_hold_subscriptions(bool hold);
+
+// Right after a barrier: ends leases that have run out, and takes over pages that only this rank writes.
+void cache_review(void);

@@ -1,0 +1,37 @@
+#include "memory/coherence.h"
+
+#include "memory/cache.h"
+#include "memory/shared_heap.h"
+#include "memory/tokens.h"
+#include "memory/updates.h"
+#include "net/engine.h"
+#include "net/exchange.h"
+
+PER_THREAD enum role thread_role;
+
+enum { MAY_NEED_RELAY = 1 };
+
+void coherence_release(void) { updates_release(); }
+
+void coherence_acquire(void) { cache_return_borrowed(); }
+
+void coherence_barrier(void) {
+    exchange_clear();
+    tokens_before_barrier();
+    shared_heap_post_purge();
+    // A change to a copy goes to the home, which may have to pass it on to a third rank.
+    bool wrote_copies = updates_post();
+    cache_hold_subscriptions(true);
+    unsigned flags = exchange_run(wrote_copies && job.ranks > 2 ? MAY_NEED_RELAY : 0);
+    updates_apply_parcels(PARCEL_UPDATES);
+    if ((flags & MAY_NEED_RELAY) != 0) {
+        exchange_run(0);
+        updates_apply_parcels(PARCEL_RELAYED_UPDATES);
+    }
+    cache_hold_subscriptions(false);
+    shared_heap_apply_purges();
+    coherence_acquire();
+    engine_next_epoch();
+    cache_review();
+    engine_finish_sending();
+}

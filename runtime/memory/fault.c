@@ -1,0 +1,99 @@
+#include "memory/fault.h"
+
+#include "base/private_heap.h"
+#include "memory/budget.h"
+#include "memory/cache.h"
+#include "memory/coherence.h"
+#include "memory/directory.h"
+#include "memory/fetch.h"
+#include "memory/footprint.h"
+#include "trace/counters.h"
+
+// Misses in one block and epoch bring single pages at first, then groups, then the whole block. That serves forward,
+// backward and strided sweeps alike. Pages that are missed again and again are probably a halo, and come singly for
+// longer, so that their neighbours are not subscribed to in vain.
+enum { GROUP_PAGES = 16, MISSES_FOR_GROUP = 4, MISSES_FOR_BLOCK = 8, HALO_FACTOR = 4 };
+
+// Serial code may well pass over an array several times; a team should not lose a block that it still needs.
+enum { OUSTINGS_TOLERATED_ALONE = 8 };
+
+#define NULL_PAGE_BYTES (64 * KIB)
+
+static bool continues_sweep(uintptr_t number, struct range extent) {
+    uintptr_t before = number - GROUP_PAGES;
+    uintptr_t after = number + GROUP_PAGES;
+    return (range_holds(extent, before) && block_of(before)->misses >= MISSES_FOR_BLOCK) ||
+           (range_holds(extent, after) && block_of(after)->misses >= MISSES_FOR_BLOCK);
+}
+
+static size_t pages_to_read_ahead(uintptr_t number, struct range extent) {
+    const struct page *page = page_at(number);
+    struct block *block = block_of(number);
+    if (page->state == ABSENT && page_is_home(page) && (thread_role != ROLE_TEAM || job.ranks == 1)) {
+        return BLOCK_PAGES;
+    }
+    if (block->misses == 0 && continues_sweep(number, extent)) {
+        block->misses = MISSES_FOR_BLOCK;
+    }
+    block->misses += block->misses < UINT8_MAX;
+    int misses = page_is_watched(page) || cache_missed_soon(number) ? block->misses / HALO_FACTOR : block->misses;
+    if (misses < MISSES_FOR_GROUP) {
+        return 1;
+    }
+    // Two ranks that meet in a block must not keep taking all of it from each other.
+    return misses < MISSES_FOR_BLOCK || page->departure == STOLEN ? GROUP_PAGES : BLOCK_PAGES;
+}
+
+static struct wish wish_for(uintptr_t number, bool writing, struct range extent) {
+    size_t window = pages_to_read_ahead(number, extent);
+    uintptr_t start = round_down(number, window);
+    struct wish wish = {.numbers = range_overlap(extent, (struct range){start, start + window})};
+    bool in_team = thread_role == ROLE_TEAM;
+    if (writing) {
+        wish.copy = COPY_TO_WRITE;
+        wish.take = window > 1 ? TAKE_ALWAYS : TAKE_UNCLAIMED;
+    } else if (window == 1) {
+        wish.copy = COPY_SUBSCRIBE;
+    } else if (in_team) {
+        wish.copy = COPY_AS_USED;
+        wish.take = residency.home_pages * PAGE_BYTES < budget_for_home() ? TAKE_UNCLAIMED : TAKE_NEVER;
+    }
+    wish.claim = in_team && wish.take != TAKE_NEVER;
+    return wish;
+}
+
+bool fault_resolve(uintptr_t address, bool writing) {
+    uintptr_t number = page_number(address);
+    struct range extent = arena_extent(number);
+    if (!arena_may_fault((void *)address) || engine_locked_here()) {
+        footprint_abandon();
+        return false;
+    }
+    counters.faults++;
+    footprint_apply_pending();
+    engine_lock();
+    while (!page_allows(page_at(number), writing)) {
+        struct wish wish = wish_for(number, writing, extent);
+        bool thrashing = block_of(number)->oustings > (thread_role == ROLE_TEAM ? 0 : OUSTINGS_TOLERATED_ALONE);
+        size_t received = fetch(&wish, 1);
+        if (thrashing) {
+            budget_relax(received * PAGE_BYTES);
+        }
+    }
+    engine_unlock();
+    return true;
+}
+
+const char *fault_explain(uintptr_t address) {
+    if (address < NULL_PAGE_BYTES) {
+        return "null pointer";
+    }
+    if (range_holds(STACK_ADDRESSES, address)) {
+        return "stack overflow; raise `ulimit -s` for serial code, or OMP_STACKSIZE for parallel regions";
+    }
+    if (range_holds(PRIVATE_ADDRESSES, address)) {
+        return "a bad pointer, or one to memory that the C library allocated on another rank; copy such data into "
+               "memory from malloc";
+    }
+    return NULL;
+}

@@ -1,0 +1,32 @@
+// Brings pages to this rank, as their home or as copies. Needs the engine's lock.
+#pragma once
+
+#include "memory/home.h"
+#include "net/engine.h"
+
+// What kind of copy to get of a page that is not taken.
+enum copy {
+    COPY_BORROW,
+    COPY_AS_USED, // a subscription if the page was missed soon after it last left
+    COPY_SUBSCRIBE,
+    COPY_TO_WRITE // a subscription, which also replaces a borrowed copy, and is made writable
+};
+
+struct wish {
+    struct range numbers; // within one extent of the arena
+    enum copy copy;
+    enum take take;
+    bool claim; // the pages that come to be at home
+};
+
+void fetch_init(void);
+
+// Fulfils wishes that do not overlap, a block's worth at a time, and returns how many pages came. Copies stop coming
+// once they would push each other out, and pages may leave again meanwhile: the caller checks for what it needs.
+size_t fetch(const struct wish *wishes, size_t count);
+
+// Claims the wished-for pages that are at home already, and renews the subscriptions among the others.
+void fetch_claim(const struct wish *wishes, size_t count);
+
+// Handles MESSAGE_GIFT.
+void fetch_accept_gift(struct message *message);

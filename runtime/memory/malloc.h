@@ -1,0 +1,4 @@
+#pragma once
+
+// Before any thread sets allocates_shared.
+void malloc_init(void);

@@ -1,0 +1,29 @@
+#include "memory/range_set.h"
+
+#include <stdlib.h>
+
+void range_set_add(struct buffer *set, struct range range, size_t gap) {
+    struct range *last = set->size == 0 ? NULL : (struct range *)(set->bytes + set->size) - 1;
+    if (last != NULL && range.start < last->end + gap && last->start < range.end + gap) {
+        *last = (struct range){min_size(last->start, range.start), max_size(last->end, range.end)};
+    } else {
+        buffer_append(set, &range, sizeof range);
+    }
+}
+
+static int by_start(const void *one, const void *other) {
+    uintptr_t a = ((const struct range *)one)->start;
+    uintptr_t b = ((const struct range *)other)->start;
+    return (a > b) - (a < b);
+}
+
+void range_set_normalise(struct buffer *set, size_t gap) {
+    size_t count = BUFFER_COUNT(set, struct range);
+    if (count > 1) {
+        qsort(set->bytes, count, sizeof(struct range), by_start);
+        set->size = 0;
+        for (size_t i = 0; i < count; i++) {
+            range_set_add(set, BUFFER_ITEMS(set, struct range)[i], gap);
+        }
+    }
+}

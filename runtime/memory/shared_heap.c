@@ -1,0 +1,132 @@
+#include "memory/shared_heap.h"
+
+#include "base/heap.h"
+#include "memory/budget.h"
+#include "memory/coherence.h"
+#include "memory/twins.h"
+#include "net/engine.h"
+#include "net/exchange.h"
+
+#include <stdatomic.h>
+
+#define LARGE_BYTES (256 * KIB)
+#define STALE_LIMIT (8 * MIB)
+
+struct heap_question {
+    uint64_t address;
+    uint64_t free_it;
+};
+
+static struct heap heap;
+static atomic_bool purge_due;
+static atomic_bool closed;
+
+static void purge_soon(void) {
+    purge_due = true;
+    if (thread_role == ROLE_SERIAL) {
+        engine_lock();
+        coherence_barrier(); // the other ranks are waiting in one
+        engine_unlock();
+    }
+}
+
+void *shared_allocate(size_t size, size_t alignment, bool zeroed) {
+    // Clearing stale pages would draw them all to this rank; purged ones are zeros for nothing.
+    if (size >= LARGE_BYTES && heap.stale_bytes > 0 &&
+        (heap_would_grow(&heap, size) ? heap.stale_bytes > STALE_LIMIT : zeroed)) {
+        purge_soon();
+    }
+    struct allocation allocation = heap_allocate(&heap, size, alignment);
+    if (job.rank == 0) {
+        budget_note_data(range_length(arena_globals()) + heap.live_bytes);
+    } else {
+        budget_note_own_heap(heap.live_bytes);
+    }
+    if (zeroed && !allocation.zeroed && allocation.address != NULL) {
+        memset(allocation.address, 0, size);
+    }
+    return allocation.address;
+}
+
+// Returns the size, or zero for an address that is not allocated.
+static size_t answer(struct heap_question question) {
+    if (!range_holds(heap.addresses, question.address)) {
+        return 0;
+    }
+    size_t size = heap_usable_size(&heap, (void *)question.address);
+    return !question.free_it || heap_free(&heap, (void *)question.address) ? size : 0;
+}
+
+static void on_question(struct message *message) {
+    engine_answer(message->from, answer(READ(&message->body, struct heap_question)));
+}
+
+static size_t ask_owner(void *address, bool free_it) {
+    struct heap_question question = {(uintptr_t)address, free_it};
+    int owner = arena_first_home(page_number((uintptr_t)address));
+    size_t size = 0;
+    if (owner == job.rank) {
+        size = answer(question);
+    } else {
+        engine_lock();
+        coherence_release(); // or this rank's last writes could land on the memory's next user
+        struct buffer message = message_begin(MESSAGE_HEAP);
+        buffer_append(&message, &question, sizeof question);
+        size = engine_ask(owner, &message);
+        engine_unlock();
+    }
+    if (size == 0) {
+        fail("free() or realloc() got %p, which malloc() did not return, or which is free already", address);
+    }
+    return size;
+}
+
+size_t shared_usable_size(void *address) { return ask_owner(address, false); }
+
+void shared_free(void *address) {
+    if (!closed) {
+        ask_owner(address, true);
+    }
+}
+
+void shared_heap_post_purge(void) {
+    if (!atomic_exchange(&purge_due, false)) {
+        return;
+    }
+    struct buffer runs = {0};
+    for (struct range run = heap_withdraw_stale(&heap); run.end != 0; run = heap_withdraw_stale(&heap)) {
+        buffer_append(&runs, &run, sizeof run);
+    }
+    exchange_post(TO_EVERYONE, PARCEL_PURGE, &runs);
+}
+
+static void purge(struct range addresses) {
+    struct range numbers = {page_number(addresses.start), page_number(addresses.end)};
+    for (size_t i = twin_count(); i > 0; i--) {
+        if (range_holds(numbers, twin_at(i - 1)->page)) {
+            twin_discard(twin_at(i - 1)->page);
+        }
+    }
+    directory_forget(numbers);
+}
+
+void shared_heap_apply_purges(void) {
+    for (const struct parcel *parcel = exchange_next(PARCEL_PURGE, NULL); parcel != NULL;
+         parcel = exchange_next(PARCEL_PURGE, parcel)) {
+        for (struct reader runs = parcel->contents; runs.left > 0;) {
+            struct range addresses = READ(&runs, struct range);
+            purge(addresses);
+            if (parcel->from == job.rank) {
+                heap_return_zeroed(&heap, addresses);
+            }
+        }
+    }
+}
+
+void shared_heap_init(void) {
+    heap_init(&heap, arena_heap_of(job.rank));
+    budget_note_data(range_length(arena_globals()));
+    engine_on(MESSAGE_HEAP, on_question);
+}
+
+void shared_heap_close(void) { closed = true; }

@@ -1,0 +1,22 @@
+// The program's heap. Each rank allocates from addresses of its own, and any rank may use or free the result.
+//
+// Freed pages stay where they are, so that an array allocated in every time step keeps its placement. They are
+// purged from all ranks, at a barrier, when the heap would otherwise grow beside them.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+void shared_heap_init(void);
+
+// After this, freeing does nothing.
+void shared_heap_close(void);
+
+// These take the engine's lock when they need it. Null if the addresses run out.
+void *shared_allocate(size_t size, size_t alignment, bool zeroed);
+size_t shared_usable_size(void *address);
+void shared_free(void *address);
+
+// Parts of the barrier.
+void shared_heap_post_purge(void);
+void shared_heap_apply_purges(void);

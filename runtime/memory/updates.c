@@ -1,0 +1,241 @@
+#include "memory/updates.h"
+
+#include "base/private_heap.h"
+#include "memory/budget.h"
+#include "memory/cache.h"
+#include "memory/diff.h"
+#include "memory/twins.h"
+#include "net/engine.h"
+
+// Comparing an unchanged page at this many barriers costs about as much as protecting it and taking a fault.
+enum { FIRST_PATIENCE = 64, MAX_PATIENCE_LEVEL = 6 };
+
+// Diffs by the rank that they are for.
+struct outboxes {
+    struct buffer *for_rank;
+    struct buffer used; // of int
+};
+
+struct update_header {
+    int32_t origin; // the releasing rank, which gets the acknowledgements
+    int32_t relayed;
+};
+
+struct acknowledgement {
+    int32_t relayed;
+    int32_t passed_on; // to how many ranks, each of which acknowledges too
+};
+
+// Relays have their own, since a handler fills them while an operation may be filling the others.
+static struct outboxes own, relays;
+static int unacknowledged, unacknowledged_relays;
+
+static void queue(struct outboxes *boxes, int to, const struct diff *diff) {
+    if (boxes->for_rank[to].size == 0) {
+        BUFFER_PUSH(&boxes->used, int, to);
+    }
+    buffer_append(&boxes->for_rank[to], diff, diff_size(diff));
+}
+
+static void queue_for_subscribers(struct outboxes *boxes, const struct page *page, int except,
+                                  const struct diff *diff) {
+    for (size_t i = 0; page->subscribers != NULL && i < page->subscribers->count; i++) {
+        if (page->subscribers->ranks[i] != except) {
+            queue(boxes, page->subscribers->ranks[i], diff);
+        }
+    }
+}
+
+static int send_all(struct outboxes *boxes, struct update_header header) {
+    int sent = 0;
+    for (; (size_t)sent < BUFFER_COUNT(&boxes->used, int); sent++) {
+        int to = BUFFER_ITEMS(&boxes->used, int)[sent];
+        struct buffer message = message_begin(MESSAGE_UPDATE);
+        buffer_append(&message, &header, sizeof header);
+        buffer_append(&message, boxes->for_rank[to].bytes, boxes->for_rank[to].size);
+        buffer_free(&boxes->for_rank[to]);
+        engine_send(to, &message);
+    }
+    boxes->used.size = 0;
+    return sent;
+}
+
+static void post_all(struct outboxes *boxes, enum parcel_kind kind) {
+    for (size_t i = 0; i < BUFFER_COUNT(&boxes->used, int); i++) {
+        int to = BUFFER_ITEMS(&boxes->used, int)[i];
+        exchange_post(to, kind, &boxes->for_rank[to]);
+    }
+    boxes->used.size = 0;
+}
+
+static bool queue_changes(struct twin *twin) {
+    const struct diff *diff = diff_make(twin->page, page_bytes(twin->page), twin->bytes);
+    if (diff == NULL) {
+        return false;
+    }
+    const struct page *page = page_at(twin->page);
+    if (page_is_home(page)) {
+        queue_for_subscribers(&own, page, job.rank, diff);
+    } else {
+        queue(&own, page->home, diff);
+    }
+    twin->idle = 0;
+    return true;
+}
+
+// Protection comes first, so that the diff is the last word.
+static void retire_twinned(struct range numbers) {
+    protect_pages(numbers);
+    for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+        queue_changes(twin_at(page_at(number)->twin));
+        twin_discard(number);
+    }
+}
+
+void updates_retire(struct range numbers) {
+    struct page_runs runs = {.apply = retire_twinned};
+    for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+        if (page_at(number)->state == TWINNED) {
+            runs_add(&runs, number);
+        }
+    }
+    runs_finish(&runs);
+}
+
+static void retire_listed(struct buffer *numbers) {
+    struct page_runs runs = {.apply = retire_twinned};
+    for (size_t i = 0; i < BUFFER_COUNT(numbers, uintptr_t); i++) {
+        runs_add(&runs, BUFFER_ITEMS(numbers, uintptr_t)[i]);
+    }
+    runs_finish(&runs);
+    buffer_free(numbers);
+}
+
+static bool is_delivered(const void *unused) {
+    (void)unused;
+    return unacknowledged == 0 && unacknowledged_relays == 0;
+}
+
+void updates_deliver(void) {
+    unacknowledged = send_all(&own, (struct update_header){job.rank, false});
+    engine_await(is_delivered, NULL);
+}
+
+void updates_release(void) {
+    for (size_t i = 0; i < twin_count(); i++) {
+        queue_changes(twin_at(i));
+    }
+    updates_deliver();
+}
+
+// Releasing early is always allowed: a race-free program cannot tell.
+static void make_room_for_twins(void) {
+    static size_t unavoidable; // those on this rank's stacks
+    unavoidable = min_size(unavoidable, twin_count());
+    if ((twin_count() - unavoidable) * PAGE_BYTES <= budget_for_twins()) {
+        return;
+    }
+    struct buffer numbers = {0};
+    for (size_t i = 0; i < twin_count(); i++) {
+        if (!page_is_own_stack(twin_at(i)->page)) { // invariant 8
+            BUFFER_PUSH(&numbers, uintptr_t, twin_at(i)->page);
+        }
+    }
+    retire_listed(&numbers);
+    unavoidable = twin_count();
+    updates_deliver();
+}
+
+static void twin_if_clean(struct page_runs *to_unprotect, uintptr_t number) {
+    if (page_at(number)->state == CLEAN) {
+        twin_make(number);
+        runs_add(to_unprotect, number);
+    }
+}
+
+void updates_allow_writes(struct range numbers) {
+    make_room_for_twins();
+    struct page_runs runs = {.apply = unprotect_pages};
+    for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+        twin_if_clean(&runs, number);
+    }
+    runs_finish(&runs);
+}
+
+bool updates_post(void) {
+    bool wrote_copies = false;
+    struct buffer idle = {0};
+    for (size_t i = 0; i < twin_count(); i++) {
+        struct twin *twin = twin_at(i);
+        struct page *page = page_at(twin->page);
+        if (queue_changes(twin)) {
+            if (!page_is_home(page)) {
+                wrote_copies = true;
+                cache_note_written(twin->page);
+            }
+        } else if (++twin->idle > (uint32_t)FIRST_PATIENCE << page->patience && !page_is_own_stack(twin->page)) {
+            page->patience = (uint8_t)min_size(page->patience + 2U, MAX_PATIENCE_LEVEL);
+            BUFFER_PUSH(&idle, uintptr_t, twin->page);
+        }
+    }
+    retire_listed(&idle);
+    post_all(&own, PARCEL_UPDATES);
+    return wrote_copies;
+}
+
+// A diff may name a page that this rank has dropped since; whatever it fetches later includes the change.
+static void apply(struct reader diffs, int from, bool relayed, bool threads_running) {
+    struct page_runs runs = {.apply = unprotect_pages};
+    for (struct reader ahead = diffs; ahead.left > 0;) {
+        twin_if_clean(&runs, diff_read(&ahead)->page);
+    }
+    runs_finish(&runs);
+    while (diffs.left > 0) {
+        const struct diff *diff = diff_read(&diffs);
+        const struct page *page = page_at(diff->page);
+        if (page->state == TWINNED || page->state == EXCLUSIVE) {
+            // Even a thread that waits at a barrier writes to its stack.
+            diff_apply(diff, page_bytes(diff->page), threads_running || page_is_stack(diff->page));
+        }
+        if (page->state == TWINNED) {
+            diff_apply(diff, twin_at(page->twin)->bytes, false);
+            twin_at(page->twin)->idle = 0;
+        }
+        if (page_is_subscribed(page)) {
+            cache_note_updated(diff->page, diff_size(diff));
+        } else if (!relayed) {
+            queue_for_subscribers(&relays, page, from, diff);
+        }
+    }
+}
+
+void updates_apply_parcels(enum parcel_kind kind) {
+    for (const struct parcel *parcel = exchange_next(kind, NULL); parcel != NULL;
+         parcel = exchange_next(kind, parcel)) {
+        apply(parcel->contents, parcel->from, kind == PARCEL_RELAYED_UPDATES, false);
+    }
+    post_all(&relays, PARCEL_RELAYED_UPDATES);
+}
+
+// The home relays, so that a subscriber gets a page and its later changes in order.
+static void on_update(struct message *message) {
+    struct update_header header = READ(&message->body, struct update_header);
+    apply(message->body, header.origin, header.relayed, true);
+    int passed_on = send_all(&relays, (struct update_header){header.origin, true});
+    struct buffer reply = message_begin(MESSAGE_UPDATED);
+    BUFFER_PUSH(&reply, struct acknowledgement, header.relayed, passed_on);
+    engine_send(header.origin, &reply);
+}
+
+static void on_updated(struct message *message) {
+    struct acknowledgement acknowledgement = READ(&message->body, struct acknowledgement);
+    unacknowledged_relays += acknowledgement.passed_on;
+    *(acknowledgement.relayed ? &unacknowledged_relays : &unacknowledged) -= 1;
+}
+
+void updates_init(void) {
+    own.for_rank = private_zeroed((size_t)job.ranks * sizeof *own.for_rank);
+    relays.for_rank = private_zeroed((size_t)job.ranks * sizeof *relays.for_rank);
+    engine_on(MESSAGE_UPDATE, on_update);
+    engine_on(MESSAGE_UPDATED, on_updated);
+}

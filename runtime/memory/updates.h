@@ -1,0 +1,25 @@
+// Carries changes from twinned pages to their homes and subscribers. Needs the engine's lock.
+#pragma once
+
+#include "base/units.h"
+#include "net/exchange.h"
+
+#include <stdbool.h>
+
+void updates_init(void);
+
+// Lets threads write the CLEAN pages among these. If the twins have outgrown their budget, that takes a release.
+void updates_allow_writes(struct range numbers);
+
+// Sends all changes, and waits until every rank concerned has applied them.
+void updates_release(void);
+
+// For a page that is about to go: protects it, queues its changes and makes it CLEAN. Then call updates_deliver.
+void updates_retire(struct range numbers);
+void updates_deliver(void);
+
+// Posts all changes to the next exchange. Returns whether any was to a copy.
+bool updates_post(void);
+
+// While no thread of the program runs here. Posts what this rank, as home, has to pass on.
+void updates_apply_parcels(enum parcel_kind kind);

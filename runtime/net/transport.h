@@ -1,0 +1,34 @@
+// The only caller of MPI. Messages from one rank to another arrive in the order sent. One thread at a time.
+#pragma once
+
+#include "base/buffer.h"
+
+#include <stdbool.h>
+
+// This rank's node, as far as the job uses it.
+struct node {
+    int ranks;
+    int cores;     // that any of those ranks may run on
+    int own_cores; // that this rank may run on
+};
+
+// Joins the job and fills in `job`.
+struct node transport_open(void);
+
+// Takes the buffer over, and returns without waiting.
+void transport_send(int to, struct buffer *message);
+
+// Whether some send still needs transport_receive to be called.
+bool transport_sending(void);
+
+// Takes one message, if one has come. The caller frees it.
+bool transport_receive(struct buffer *message, int *from);
+
+// Collective operations, for the start and the end of the job. Rank 0 is the root.
+void transport_broadcast(void *bytes, size_t size);
+void transport_gather(const void *own, void *all, size_t size_each);
+size_t transport_minimum(size_t own);
+
+// Collective: throws away whatever is still under way.
+void transport_drain(void);
+void transport_close(void);

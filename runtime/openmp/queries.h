@@ -1,0 +1,8 @@
+#pragma once
+
+#include "base/job.h"
+
+// All ranks call this at the same moment, so that their clocks agree.
+void queries_start_clock(void);
+
+EXPORT double omp_get_wtime(void);

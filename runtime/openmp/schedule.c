@@ -1,0 +1,28 @@
+#include "openmp/schedule.h"
+
+static int64_t divide_up(int64_t a, int64_t b) { return (a / b) + (a % b != 0); }
+
+struct iterations schedule_static(enum schedule schedule, int64_t count, int64_t chunk, int thread, int threads) {
+    struct iterations own = {.first = count, .last = count - 1, .stride = count, .limit = count - 1};
+    if (schedule == SCHEDULE_BLOCKS || threads == 1) {
+        int64_t extra = count % threads;
+        int64_t length = (count / threads) + (thread < extra);
+        own.first = (thread * (count / threads)) + (thread < extra ? thread : extra);
+        own.last = own.first + length - 1;
+        own.chunks = length > 0;
+        return own;
+    }
+    chunk = chunk < 1 ? 1 : chunk > count ? count : chunk;
+    if (schedule == SCHEDULE_SIMD_BLOCKS) {
+        chunk = divide_up(divide_up(count, threads), chunk) * chunk;
+    }
+    // The stride stays within the loop's length where it can, because the program adds it in the counter's own type.
+    int64_t all_chunks = divide_up(count, chunk);
+    if (thread < all_chunks) {
+        own.first = thread * chunk;
+        own.last = own.first + chunk - 1;
+        own.stride = chunk * (all_chunks < threads ? all_chunks : threads);
+        own.chunks = divide_up(all_chunks - thread, threads);
+    }
+    return own;
+}

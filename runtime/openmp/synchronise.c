@@ -1,0 +1,73 @@
+// single, master, critical, atomic, flush and simple locks.
+#include "memory/arena.h"
+#include "memory/coherence.h"
+#include "memory/tokens.h"
+#include "openmp/team.h"
+
+#include <stdatomic.h>
+
+// One token orders all atomic operations and flushes, which makes them sequentially consistent.
+// No variable has this address, so no lock has this key.
+enum { ATOMICS = 0 };
+
+// `single` always goes to thread 0, which is where the program's files are open.
+EXPORT int32_t outgrow_enter_masked(int32_t thread) {
+    if (self.id == thread && self.size > 1) {
+        thread_role = ROLE_SOLO;
+    }
+    return self.id == thread;
+}
+
+EXPORT int32_t outgrow_enter_single(void) { return outgrow_enter_masked(0); }
+
+EXPORT void outgrow_leave_single(void) {
+    if (self.size > 1) {
+        thread_role = ROLE_TEAM;
+    }
+}
+
+EXPORT void outgrow_copyprivate(void *variables, void (*copy)(void *to, void *from), int32_t ran_single) {
+    static SHARED void *source;
+    if (self.size == 1) {
+        return;
+    }
+    if (ran_single) {
+        source = variables;
+    }
+    outgrow_barrier();
+    if (!ran_single) {
+        copy(variables, source);
+    }
+    outgrow_barrier();
+}
+
+// Only the address matters, for a critical section's name as for a lock.
+EXPORT void outgrow_lock(const void *name) { token_acquire((uintptr_t)name); }
+EXPORT void outgrow_unlock(const void *name) { token_release((uintptr_t)name); }
+
+// The instruction between these two is still atomic, which is enough for one rank, or for the only running thread.
+static bool ranks_compete(void) { return job.ranks > 1 && thread_role != ROLE_SERIAL; }
+
+EXPORT void outgrow_atomic_begin(void) {
+    if (ranks_compete()) {
+        token_acquire(ATOMICS);
+    }
+}
+
+EXPORT void outgrow_atomic_end(void) {
+    if (ranks_compete()) {
+        token_release(ATOMICS);
+    }
+}
+
+EXPORT void outgrow_flush(void) {
+    if (ranks_compete()) {
+        token_flush(ATOMICS);
+    }
+    atomic_thread_fence(memory_order_seq_cst);
+}
+
+EXPORT void omp_init_lock(const void *lock) { (void)lock; }
+EXPORT void omp_destroy_lock(const void *lock) { (void)lock; }
+EXPORT void omp_set_lock(const void *lock) { outgrow_lock(lock); }
+EXPORT void omp_unset_lock(const void *lock) { outgrow_unlock(lock); }

@@ -1,0 +1,256 @@
+#include "openmp/team.h"
+
+#include "base/private_heap.h"
+#include "memory/arena.h"
+#include "memory/budget.h"
+#include "memory/coherence.h"
+#include "net/engine.h"
+#include "net/exchange.h"
+#include "openmp/threadprivate.h"
+#include "os/signals.h"
+#include "os/threads.h"
+
+#include <alloca.h>
+#include <fpu_control.h>
+#include <xmmintrin.h>
+
+// A thread that waits for longer than this goes to sleep.
+#define SPIN_SECONDS 20e-3
+#define CROWDED_SPIN_SECONDS 100e-6
+
+// PARCEL_FORK is this, followed by the arguments.
+struct fork_order {
+    region_function *body;
+    uint64_t data_bytes;
+    struct member first; // thread 0's view
+    uint32_t sse_control;
+    fpu_control_t x87_control;
+};
+
+struct local_thread {
+    struct event start;
+    struct buffer contribution;
+};
+
+PER_THREAD struct member self = {.size = 1, .next_size = 1};
+int team_capacity;
+
+static int default_size, crowded_above;
+static struct local_thread threads[MAX_THREADS_PER_RANK];
+static int threads_started = 1;
+
+// The current region. The leader sets these before it starts the others.
+static struct buffer order;
+static int first_id, threads_here;
+
+static _Alignas(64) atomic_int arrived;
+static struct event barrier_passed;
+
+static PER_THREAD int local_index;
+static PER_THREAD int requested_size;
+static PER_THREAD bool joined;
+static PER_THREAD struct buffer enclosing; // of struct member
+
+static double spin_seconds(void) { return threads_crowded ? CROWDED_SPIN_SECONDS : SPIN_SECONDS; }
+
+static void await_followers(void) {
+    struct patience patience = {0};
+    while (arrived < threads_here - 1) {
+        if (patience_pause(&patience) > spin_seconds()) {
+            thread_sleep(CROWDED_SPIN_SECONDS / 2);
+        }
+        engine_help();
+    }
+    arrived = 0;
+}
+
+static void post_contributions(void) {
+    struct buffer all = {0};
+    for (int i = 0; i < threads_here; i++) {
+        buffer_append(&all, threads[i].contribution.bytes, threads[i].contribution.size);
+        threads[i].contribution.size = 0;
+    }
+    exchange_post(0, PARCEL_PARTIALS, &all);
+}
+
+static void meet(bool gathers, bool ends_region) {
+    joined = ends_region;
+    if (local_index > 0) {
+        unsigned passed = barrier_passed.count;
+        arrived++;
+        if (!ends_region) {
+            event_await(&barrier_passed, passed, spin_seconds());
+        }
+        return;
+    }
+    await_followers();
+    engine_lock();
+    if (gathers) {
+        post_contributions();
+    }
+    coherence_barrier();
+    engine_unlock();
+    if (!ends_region) {
+        event_raise(&barrier_passed);
+    }
+}
+
+static void run_member(void) {
+    const struct fork_order *current = BUFFER_ITEMS(&order, struct fork_order);
+    self = current->first;
+    self.id = self.active_id = first_id + local_index;
+    thread_role = ROLE_TEAM;
+    threadprivate_use(self.id);
+    if (self.id > 0) {
+        _mm_setcsr(current->sse_control);
+        _FPU_SETCW(current->x87_control);
+    }
+    joined = false;
+    current->body(current + 1);
+    if (!joined) {
+        meet(false, true);
+    }
+}
+
+static void prepare_thread(void) {
+    signals_prepare_thread();
+    allocates_shared = true;
+}
+
+static void *follow(void *index) {
+    local_index = (int)(intptr_t)index;
+    prepare_thread();
+    for (unsigned regions = 0;; regions++) {
+        event_await(&threads[local_index].start, regions, spin_seconds());
+        run_member();
+    }
+    return NULL;
+}
+
+static int first_thread_on(int rank, int size) { return (int)((((int64_t)rank * size) + job.ranks - 1) / job.ranks); }
+
+static void start_threads(int size) {
+    for (; threads_started < threads_here; threads_started++) {
+        struct range stack = arena_open_stack(threads_started);
+        if (stack.end == 0) {
+            fail("a team of %d threads needs %d on this rank, which has room for %d. Use a smaller team, more ranks, "
+                 "or a smaller OMP_STACKSIZE.",
+                 size, threads_here, threads_started);
+        }
+        thread_start(follow, (void *)(intptr_t)threads_started, stack);
+    }
+}
+
+// Takes part in a barrier, and if that was a fork, in the region. Called with the engine's lock, which it gives up.
+static void lead(void) {
+    coherence_barrier();
+    const struct parcel *parcel = exchange_next(PARCEL_FORK, NULL);
+    engine_unlock();
+    if (parcel == NULL) {
+        return;
+    }
+    order.size = 0;
+    buffer_append(&order, parcel->contents.next, parcel->contents.left);
+    const struct fork_order *current = BUFFER_ITEMS(&order, struct fork_order);
+    budget_note_data(current->data_bytes);
+    first_id = first_thread_on(job.rank, current->first.size);
+    threads_here = first_thread_on(job.rank + 1, current->first.size) - first_id;
+    threads_crowded = max_size((size_t)threads_here, 1) > (size_t)crowded_above;
+    start_threads(current->first.size);
+    for (int i = 1; i < threads_here; i++) {
+        event_raise(&threads[i].start);
+    }
+    if (threads_here > 0) {
+        run_member();
+    }
+}
+
+static struct member inner_view(int size) {
+    struct member inner = self;
+    inner.id = 0;
+    inner.size = size;
+    inner.level++;
+    if (size > 1) {
+        inner.active_level = inner.level;
+        inner.active_size = size;
+    }
+    return inner;
+}
+
+__attribute__((noinline)) static void fork_team(int size, region_function *body, struct reader arguments) {
+    threadprivate_provide(size);
+    struct buffer parcel = {0};
+    struct fork_order next = {body, budget_data(), inner_view(size), _mm_getcsr(), 0};
+    _FPU_GETCW(next.x87_control);
+    buffer_append(&parcel, &next, sizeof next);
+    memcpy(buffer_extend(&parcel, round_up(arguments.left, 8)), arguments.next, arguments.left);
+    struct member outer = self;
+    engine_lock();
+    exchange_post(TO_EVERYONE, PARCEL_FORK, &parcel);
+    lead();
+    self = outer;
+    thread_role = ROLE_SERIAL;
+}
+
+void outgrow_fork(region_function *body, const void *arguments, int64_t size) {
+    int team_size = requested_size > 0 ? requested_size : self.next_size;
+    if (team_size == 1 || thread_role != ROLE_SERIAL) {
+        outgrow_enter_region_alone();
+        body(arguments);
+        outgrow_leave_region_alone();
+        return;
+    }
+    requested_size = 0;
+    // Other ranks will subscribe to the page with the region's shared variables. Keep thread 0's frames off it.
+    volatile char *padding = alloca(((uintptr_t)__builtin_frame_address(0) % PAGE_BYTES) + 1);
+    *padding = 0;
+    fork_team(team_size, body, (struct reader){arguments, (size_t)size});
+}
+
+void outgrow_request_threads(int32_t count) { requested_size = count; }
+
+void outgrow_enter_region_alone(void) {
+    requested_size = 0;
+    buffer_append(&enclosing, &self, sizeof self);
+    self = inner_view(1);
+}
+
+void outgrow_leave_region_alone(void) {
+    enclosing.size -= sizeof self;
+    memcpy(&self, enclosing.bytes + enclosing.size, sizeof self);
+}
+
+void outgrow_barrier(void) {
+    if (self.size > 1) {
+        meet(false, false);
+    }
+}
+
+struct buffer *team_contribution(void) { return &threads[local_index].contribution; }
+
+void team_gather(bool ends_region) { meet(true, ends_region); }
+
+int team_threads_here(void) { return threads_here; }
+
+void team_init(int size, int capacity, int threads_at_once) {
+    default_size = size;
+    team_capacity = capacity;
+    crowded_above = threads_at_once;
+    threads_crowded = crowded_above < 1;
+}
+
+void team_enter_main(void) {
+    prepare_thread();
+    thread_role = ROLE_SERIAL;
+    self.next_size = default_size;
+    threadprivate_provide(1);
+    threadprivate_use(0);
+}
+
+void team_serve(void) {
+    prepare_thread();
+    for (;;) {
+        engine_lock();
+        lead();
+    }
+}

@@ -1,0 +1,181 @@
+// The life of a rank. The linker sends the C start-up code here, before the program's constructors and main.
+#include "base/private_heap.h"
+#include "base/settings.h"
+#include "io/delegate.h"
+#include "memory/budget.h"
+#include "memory/directory.h"
+#include "memory/fault.h"
+#include "memory/fetch.h"
+#include "memory/malloc.h"
+#include "memory/shared_heap.h"
+#include "memory/spill.h"
+#include "memory/tokens.h"
+#include "memory/updates.h"
+#include "net/transport.h"
+#include "openmp/queries.h"
+#include "openmp/team.h"
+#include "os/layout.h"
+#include "os/machine.h"
+#include "os/pages.h"
+#include "os/signals.h"
+#include "os/threads.h"
+#include "stop.h"
+#include "trace/metrics.h"
+
+#include <alloca.h>
+#include <unistd.h>
+
+#define UNLIMITED_STACK_BYTES (16 * GIB)
+#define THREAD_STACK_BYTES (64 * MIB)
+enum { STATUS_MISUSE = 2 };
+
+struct entry {
+    int (*main)(int, char **, char **);
+    int argument_count;
+    char **arguments;
+    void (*init)(void), (*fini)(void), (*loader_fini)(void);
+    void *stack_end;
+};
+
+// What rank 0 tells the others.
+struct briefing {
+    bool valid;
+    struct settings settings;
+    uint64_t fingerprint;
+    size_t main_stack_bytes;
+};
+
+static struct entry entry;
+
+static void before_constructors(int count, char **arguments, char **environment) {
+    (void)count;
+    layout_fix(arguments, environment);
+}
+
+__attribute__((section(".preinit_array"), used)) static void (*const preinit)(int, char **,
+                                                                              char **) = before_constructors;
+
+// Returns the size of the main thread's stack.
+static size_t agree(uint64_t fingerprint, size_t stack_limit) {
+    static struct briefing briefing;
+    if (job.rank == 0) {
+        briefing.valid = settings_read(environ, &briefing.settings) &&
+                         (briefing.settings.metrics_path[0] == '\0' || metrics_open(briefing.settings.metrics_path));
+        briefing.fingerprint = fingerprint;
+        briefing.main_stack_bytes = min_size(stack_limit, UNLIMITED_STACK_BYTES);
+    }
+    transport_broadcast(&briefing, sizeof briefing);
+    if (!briefing.valid) {
+        transport_close();
+        _exit(job.rank == 0 ? STATUS_MISUSE : 0);
+    }
+    if (briefing.fingerprint != fingerprint) {
+        fail("this rank did not load the same program and libraries, at the same addresses, as rank 0. Use the same "
+             "files and LD_LIBRARY_PATH on all nodes; in a container, allow personality(ADDR_NO_RANDOMIZE).");
+    }
+    settings = briefing.settings;
+    return briefing.main_stack_bytes;
+}
+
+static void open_memory(struct node node, size_t stack_bytes) {
+    bool given = settings.memory_bytes > 0;
+    budget_init(given ? settings.memory_bytes : machine_memory_bytes() / (size_t)node.ranks, given);
+    pages_open(settings.pages);
+    directory_init();
+    struct range initialised = arena_initialised_globals();
+    struct buffer values = {0};
+    if (job.rank == 0) {
+        buffer_append(&values, (const void *)initialised.start, range_length(initialised));
+    }
+    // The first thread of a rank runs main on rank 0, and is one of the team elsewhere.
+    size_t thread_stack_bytes = max_size(settings.stack_bytes, min_size(stack_bytes, THREAD_STACK_BYTES));
+    arena_open(max_size(stack_bytes, thread_stack_bytes), thread_stack_bytes);
+    for (size_t done = 0; done < values.size; done += PAGE_BYTES) {
+        uintptr_t number = page_number(initialised.start + done);
+        home_populate((struct range){number, number + 1}, values.bytes + done, false);
+    }
+    buffer_free(&values);
+    shared_heap_init();
+    malloc_init();
+}
+
+static void size_team(struct node node) {
+    size_t own_cores = min_size((size_t)node.own_cores, (size_t)(node.cores / node.ranks));
+    int cores_per_rank = (int)max_size(transport_minimum(own_cores), 1);
+    int threads_per_rank = settings.threads_per_rank > 0 ? settings.threads_per_rank : cores_per_rank;
+    int size = settings.team > 0 ? settings.team : (int)min_size((size_t)threads_per_rank * (size_t)job.ranks, INT_MAX);
+    team_init(size, cores_per_rank * job.ranks, (int)own_cores);
+}
+
+static bool resolve(uintptr_t address, bool writing) {
+    if (arena_may_fault((void *)address)) {
+        stop_if_too_late();
+    }
+    return fault_resolve(address, writing);
+}
+
+static void open_services(void) {
+    exchange_init();
+    home_init();
+    fetch_init();
+    updates_init();
+    spill_init();
+    tokens_init();
+    delegate_init();
+    stop_init();
+    signals_install((struct fault_handlers){resolve, fault_explain});
+    engine_start();
+}
+
+static size_t bytes_to_copy(char *const *strings) {
+    size_t bytes = sizeof *strings;
+    for (; *strings != NULL; strings++) {
+        bytes += sizeof *strings + strlen(*strings) + 1;
+    }
+    return bytes;
+}
+
+static char **copy_strings(char *const *strings, void *into) {
+    char **copy = into;
+    size_t count = 0;
+    while (strings[count] != NULL) {
+        count++;
+    }
+    char *text = (char *)(copy + count + 1);
+    for (size_t i = 0; i < count; i++) {
+        copy[i] = text;
+        text = stpcpy(text, strings[i]) + 1;
+    }
+    copy[count] = NULL;
+    return copy;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): names that the linker's --wrap dictates
+int __real___libc_start_main(int (*main)(int, char **, char **), int argument_count, char **arguments,
+                             void (*init)(void), void (*fini)(void), void (*loader_fini)(void), void *stack_end);
+
+// On the shared stack, where arguments and environment are copied so that every rank can read them.
+static void run_program(void) {
+    team_enter_main();
+    environ = copy_strings(environ, alloca(bytes_to_copy(environ)));
+    char **arguments = copy_strings(entry.arguments, alloca(bytes_to_copy(entry.arguments)));
+    __real___libc_start_main(entry.main, entry.argument_count, arguments, entry.init, entry.fini, entry.loader_fini,
+                             entry.stack_end);
+}
+
+EXPORT int __wrap___libc_start_main(int (*main)(int, char **, char **), int argument_count, char **arguments,
+                                    void (*init)(void), void (*fini)(void), void (*loader_fini)(void),
+                                    void *stack_end) {
+    entry = (struct entry){main, argument_count, arguments, init, fini, loader_fini, stack_end};
+    size_t stack_limit = layout_restore_stack_limit();
+    uint64_t fingerprint = layout_fingerprint(); // before MPI loads its plugins
+    arena_reserve();
+    struct node node = transport_open();
+    open_memory(node, agree(fingerprint, stack_limit));
+    size_team(node);
+    queries_start_clock();
+    struct range stack = arena_open_stack(0);
+    open_services();
+    thread_switch_stack(job.rank == 0 ? run_program : team_serve, stack);
+}
+// NOLINTEND(bugprone-reserved-identifier)

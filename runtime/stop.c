@@ -1,0 +1,81 @@
+#include "stop.h"
+
+#include "base/settings.h"
+#include "memory/shared_heap.h"
+#include "net/engine.h"
+#include "net/transport.h"
+#include "openmp/queries.h"
+#include "trace/metrics.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static int exit_status;
+static PER_THREAD bool stopped_here;
+
+static void leave_job(void) {
+    double seconds = omp_get_wtime();
+    transport_drain();
+    if (settings.metrics_path[0] != '\0') {
+        metrics_write(seconds);
+    }
+    transport_close();
+}
+
+static void on_stop(struct message *message) {
+    (void)message;
+    leave_job();
+    _exit(0);
+}
+
+// Keeps the lock for good, which halts this rank's other threads at their next step into the runtime.
+static void stop_job(void) {
+    engine_lock();
+    stopped_here = true;
+    shared_heap_close();
+    for (int rank = 1; rank < job.ranks; rank++) {
+        struct buffer message = message_begin(MESSAGE_STOP);
+        engine_send(rank, &message);
+    }
+    leave_job();
+}
+
+// After the program's own exit handlers and destructors, and before those of MPI's libraries.
+__attribute__((destructor(101))) static void after_program(void) {
+    fflush(NULL);
+    stop_job();
+}
+
+void stop_if_too_late(void) {
+    if (stopped_here) {
+        fflush(NULL);
+        _exit(exit_status);
+    }
+}
+
+void outgrow_exit_at_once(int status) {
+    stop_job();
+    _exit(status);
+}
+
+static void note_status(int status, void *unused) {
+    (void)unused;
+    exit_status = status;
+    if (job.rank != 0) {
+        // A library called exit here. The launcher ends the job, and must not take that for a success.
+        report_line("outgrow: a library called exit(%d) on rank %d", status, job.rank);
+        fflush(NULL);
+        _exit(status == 0 ? 1 : status);
+    }
+}
+
+// A constructor, so that note_status is registered after the loader's handler and so runs before the destructors.
+__attribute__((constructor(101))) static void watch_exit(void) { on_exit(note_status, NULL); }
+
+void stop_init(void) {
+    engine_on(MESSAGE_STOP, on_stop);
+    if (job.rank != 0) {
+        watch_exit(); // constructors run on rank 0 only
+    }
+}

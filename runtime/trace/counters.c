@@ -1,0 +1,3 @@
+#include "trace/counters.h"
+
+struct counters counters;

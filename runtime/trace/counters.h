@@ -1,0 +1,12 @@
+// What this rank has done so far.
+#pragma once
+
+#include <stdint.h>
+
+struct counters {
+    _Atomic uint64_t faults;
+    uint64_t messages_sent; // under the engine's lock, like bytes_sent
+    uint64_t bytes_sent;
+};
+
+extern struct counters counters;
