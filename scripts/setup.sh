@@ -1,0 +1,190 @@
+# shellcheck shell=bash
+# Finds the tools that Outgrow needs, and installs the missing ones. Source it with $root set to the repository.
+# It prints only to standard error, and never reads standard input, which belongs to the user's program.
+
+cache=${OUTGROW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/outgrow}
+conda_prefix=$cache/tools
+
+# What conda installed comes last, so that a cluster's own MPI and netCDF win.
+PATH=$PATH:$conda_prefix/bin
+
+# The packages for each need: Debian's, then conda-forge's.
+declare -A debian_packages=(
+    [java]='openjdk-25-jdk-headless'
+    [maven]='maven'
+    [clang]='clang-22 llvm-22 libomp-22-dev'
+    [mpi]='libopenmpi-dev openmpi-bin'
+    [netcdf]='libnetcdf-dev netcdf-bin'
+    [test-tools]='libclang-rt-22-dev'
+    [parallel-netcdf]='libnetcdf-pnetcdf-dev'
+    [linters]='clang-format-22 clang-tidy-22 shellcheck'
+)
+declare -A conda_packages=(
+    [java]='openjdk=25'
+    [maven]='maven'
+    [clang]='clang=22 llvm=22 llvm-tools=22 llvm-openmp=22'
+    [mpi]='openmpi'
+    [netcdf]='libnetcdf'
+    [test-tools]='compiler-rt=22'
+    [parallel-netcdf]='libnetcdf=*=mpi_openmpi*'
+    [linters]='clang-format=22 clang-tools=22 shellcheck'
+)
+
+say() { printf 'outgrow: %s\n' "$@" >&2; }
+have() { command -v "$1" >/dev/null; }
+
+is_jdk_25() {
+    local line
+    [[ -x $1/bin/javac && -r $1/release ]] || return 1
+    while IFS= read -r line; do
+        [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]] && ((BASH_REMATCH[1] >= 25)) && return 0
+    done <"$1/release"
+    return 1
+}
+
+# Sets JAVA_HOME.
+find_java() {
+    local home on_path
+    if [[ -n ${OUTGROW_JAVA:-} ]] && ! is_jdk_25 "$OUTGROW_JAVA"; then
+        say "error: OUTGROW_JAVA=$OUTGROW_JAVA is not the home directory of a JDK 25. Correct it, or unset it."
+        exit 2
+    fi
+    on_path=$(command -v java) && on_path=$(readlink -f "$on_path")
+    for home in "${OUTGROW_JAVA:-}" "${JAVA_HOME:-}" "${on_path%/bin/java}" \
+        /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* /usr/local/*jdk* \
+        "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/* "$HOME"/.asdf/installs/java/* \
+        "$HOME"/.local/share/mise/installs/java/* "${CONDA_PREFIX:-}/lib/jvm" "$conda_prefix/lib/jvm"; do
+        if is_jdk_25 "$home"; then
+            export JAVA_HOME=$home
+            return 0
+        fi
+    done
+    return 1
+}
+
+# Prints the name of clang 22.
+find_clang() {
+    local name
+    for name in ${OUTGROW_CLANG:+"$OUTGROW_CLANG"} clang-22 /usr/lib/llvm-22/bin/clang; do
+        if have "$name"; then
+            echo "$name"
+            return 0
+        fi
+    done
+    have clang && [[ $(clang -dumpversion) == 22.* ]] && echo clang
+}
+
+is_present() {
+    case $1 in
+    java) find_java ;;
+    maven) have mvn ;;
+    clang) find_clang >/dev/null ;;
+    mpi) [[ -n ${OUTGROW_MPICC:-} ]] || have mpicc ;;
+    netcdf) [[ -n ${OUTGROW_NC_CONFIG:-} ]] || have nc-config ;;
+    test-tools) compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
+    parallel-netcdf) pkg-config --exists netcdf-pnetcdf 2>/dev/null || [[ $(nc-config --has-parallel 2>/dev/null) == yes ]] ;;
+    linters) have clang-format-22 && { have clang-tidy-22 || have clang-tidy; } && have shellcheck ;;
+    esac
+}
+
+# Asks if there is a terminal to ask on. Without one, the answer is yes.
+may_install() {
+    local answer=${OUTGROW_INSTALL:-}
+    if [[ -z $answer && -t 0 && -t 2 ]]; then
+        read -r -p "outgrow: to install what is missing, run: $1"$'\n'"Go ahead? [Y/n] " answer </dev/tty || answer=no
+    fi
+    [[ ${answer:-yes} == [Yy]* ]]
+}
+
+# Prints the command that installs the given needs from conda-forge.
+conda_command() {
+    local tool=$1 action=create need
+    shift
+    [[ -d $conda_prefix/conda-meta ]] && action=install
+    printf '%q ' "$tool" "$action" --yes --prefix "$conda_prefix" --override-channels --channel conda-forge
+    for need; do
+        (
+            set -f
+            # shellcheck disable=SC2086 # a list of words
+            printf '%q ' ${conda_packages[$need]}
+        )
+    done
+}
+
+debian_command() {
+    local need
+    printf 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install --yes'
+    for need; do
+        printf ' %s' "${debian_packages[$need]}"
+    done
+}
+
+run_installer() {
+    may_install "$1" || return 0
+    say "installing: $1"
+    bash -c "$1" >&2 </dev/null || say "that failed"
+}
+
+# Sets the array `missing`.
+find_missing() {
+    local need
+    missing=()
+    for need; do
+        is_present "$need" || missing+=("$need")
+    done
+}
+
+# Debian 12 has no JDK 25, so Java comes from conda-forge even for root, if it can.
+install_missing() {
+    local conda='' tool need from_debian=()
+    for tool in micromamba mamba conda; do
+        [[ -z $conda ]] && have "$tool" && conda=$tool
+    done
+    for need in "${missing[@]}"; do
+        [[ $need == java && -n $conda ]] || from_debian+=("$need")
+    done
+    if ((EUID == 0 && ${#from_debian[@]} > 0)) && have apt-get; then
+        run_installer "$(debian_command "${from_debian[@]}")"
+        find_missing "${missing[@]}"
+    fi
+    if ((${#missing[@]} > 0)) && [[ -n $conda ]]; then
+        run_installer "$(conda_command "$conda" "${missing[@]}")"
+        find_missing "${missing[@]}"
+    fi
+}
+
+explain_missing() {
+    say "error: missing: ${missing[*]}. Load your cluster's modules, or install them with one of these commands." \
+        "  as root on Debian:  $(debian_command "${missing[@]}")" \
+        "  with conda:         $(conda_command conda "${missing[@]}")"
+}
+
+# Returns 1 if one of the needs is still missing afterwards.
+provide() {
+    find_missing "$@"
+    ((${#missing[@]} == 0)) && return 0
+    install_missing
+    ((${#missing[@]} == 0)) && return 0
+    explain_missing
+    return 1
+}
+
+maven() { mvn --batch-mode -Djansi.noreset=true --no-transfer-progress --file "${root:?}/pom.xml" "$@"; }
+
+is_built() {
+    [[ -e $root/target/built && -z $(find "$root/pom.xml" "$root/src/main" -newer "$root/target/built" -print -quit) ]]
+}
+
+# Under a lock, because `make -j` starts many compilers at once.
+build() {
+    is_built && return 0
+    provide maven || return 1
+    mkdir -p "$root/target"
+    (
+        flock 9 2>/dev/null || true
+        is_built && exit 0
+        say "building Outgrow"
+        touch "$root/target/building"
+        maven --quiet -Dmaven.test.skip=true package >&2 </dev/null && mv "$root/target/building" "$root/target/built"
+    ) 9>"$root/target/lock"
+}

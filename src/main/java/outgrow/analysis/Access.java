@@ -1,0 +1,72 @@
+package outgrow.analysis;
+
+import static outgrow.analysis.Polynomial.ZERO;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import outgrow.analysis.Symbol.Counter;
+import outgrow.analysis.Symbol.Operation;
+import outgrow.analysis.Symbol.Operator;
+
+/** One load, store or block copy, with the loops around it from the outermost inwards. */
+record Access(Polynomial address, Polynomial size, boolean writes, List<Span> spans) {
+    /**
+     * Undoes {@code collapse}. Where the counter k is divided by m, it becomes two counters, q for k / m and r for the
+     * rest, in which the address is linear again.
+     */
+    Access uncollapsed() {
+        Access result = this;
+        for (int level = 0; level < result.spans.size(); level++) {
+            Optional<Operation> division =
+                    result.divisionOf(result.spans.get(level).counter());
+            if (division.isEmpty()) {
+                break;
+            }
+            result = result.split(level, division.get());
+        }
+        return result;
+    }
+
+    private Optional<Operation> divisionOf(Counter counter) {
+        return Stream.concat(Stream.of(address), spans.stream().map(Span::count))
+                .flatMap(polynomial -> polynomial.symbols().stream())
+                .filter(Operation.class::isInstance)
+                .map(Operation.class::cast)
+                .filter(operation -> operation.operator() == Operator.DIVIDE
+                        && operation.left().equals(Polynomial.of(counter))
+                        && !operation.right().mentionsAny(Counter.class::isInstance))
+                .findFirst();
+    }
+
+    private Access split(int level, Operation division) {
+        Span whole = spans.get(level);
+        Polynomial divisor = division.right();
+        Counter quotient = new Counter();
+        Counter rest = new Counter();
+        Polynomial rowStart = Polynomial.of(quotient).times(divisor);
+        Polynomial firstRow = whole.start().apply(Operator.DIVIDE, divisor);
+        Polynomial lastRow = whole.last().apply(Operator.DIVIDE, divisor);
+        Polynomial firstInRow = whole.start().minus(rowStart).apply(Operator.MAXIMUM, ZERO);
+        Polynomial lastInRow = whole.last().minus(rowStart).apply(Operator.MINIMUM, divisor.plus(-1));
+
+        List<Span> nest = new ArrayList<>(spans);
+        nest.set(level, new Span(quotient, firstRow, lastRow.minus(firstRow).plus(1)));
+        nest.add(
+                level + 1,
+                new Span(rest, firstInRow, lastInRow.minus(firstInRow).plus(1)));
+        return new Access(address, size, writes, nest)
+                .substitute(division, Polynomial.of(quotient))
+                .substitute(new Operation(Operator.REMAINDER, division.left(), divisor), Polynomial.of(rest))
+                .substitute(whole.counter(), rowStart.plus(Polynomial.of(rest)));
+    }
+
+    private Access substitute(Symbol symbol, Polynomial replacement) {
+        return new Access(
+                address.substitute(symbol, replacement),
+                size.substitute(symbol, replacement),
+                writes,
+                spans.stream().map(span -> span.substitute(symbol, replacement)).toList());
+    }
+}

@@ -1,0 +1,266 @@
+package outgrow.analysis;
+
+import static outgrow.analysis.Polynomial.ONE;
+import static outgrow.analysis.Polynomial.UNKNOWN;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import outgrow.analysis.Symbol.Counter;
+import outgrow.analysis.Symbol.Given;
+import outgrow.analysis.Symbol.Operator;
+import outgrow.llvm.Block;
+import outgrow.llvm.Comparison;
+import outgrow.llvm.Function;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Type;
+import outgrow.llvm.Value;
+
+/**
+ * The integers and pointers of one call of a function, as polynomials in loop counters. In
+ *
+ * <pre>for (i = 2; i < n; i += 3) a[i] = 0;</pre>
+ *
+ * the loop has a counter t that starts at zero, the induction variable i is 2 + 3t, and the store's address is
+ * a + 16 + 24t.
+ *
+ * <p>It serves hints: it assumes that nothing overflows, and that the loop leaves alone what it loads addresses from.
+ */
+final class Evolution {
+    private static final int MAX_CALL_DEPTH = 5;
+    private static final int MAX_EXPRESSION_DEPTH = 200;
+
+    private final Program program;
+    private final ControlFlow flow;
+    private final Predicate<Value> isGiven;
+    private final int callDepth;
+    private final Map<Loop, Counter> counters;
+    private final Map<Value, Polynomial> known;
+    private final Map<Value, Optional<Evolution>> callees = new HashMap<>();
+    private int expressionDepth;
+
+    /** {@code isGiven} tells which instructions and arguments can be taken as they are. */
+    Evolution(Program program, Function function, Predicate<Value> isGiven) {
+        this(program, program.flowOf(function), isGiven, 0, new HashMap<>(), new HashMap<>());
+    }
+
+    private Evolution(
+            Program program,
+            ControlFlow flow,
+            Predicate<Value> isGiven,
+            int callDepth,
+            Map<Loop, Counter> counters,
+            Map<Value, Polynomial> known) {
+        this.program = program;
+        this.flow = flow;
+        this.isGiven = isGiven;
+        this.callDepth = callDepth;
+        this.counters = counters;
+        this.known = known;
+    }
+
+    ControlFlow flow() {
+        return flow;
+    }
+
+    Counter counterOf(Loop loop) {
+        return counters.computeIfAbsent(loop, _ -> new Counter());
+    }
+
+    void assume(Value value, Polynomial polynomial) {
+        known.put(value, polynomial);
+    }
+
+    /** A copy that knows one more thing, and whose conclusions do not leak back. */
+    Evolution assuming(Value value, Polynomial polynomial) {
+        Evolution copy = new Evolution(program, flow, isGiven, callDepth, counters, new HashMap<>(known));
+        copy.expressionDepth = expressionDepth;
+        copy.assume(value, polynomial);
+        return copy;
+    }
+
+    Polynomial operand(Value user, int index) {
+        return user.isInstruction() ? seenFrom(user.block(), user.operand(index)) : of(user.operand(index));
+    }
+
+    /** A value as a block sees it: loops that have ended by then have their counters at the end. */
+    Polynomial seenFrom(Block block, Value value) {
+        Polynomial result = of(value);
+        if (value.isInstruction()) {
+            for (Loop loop : flow.loopsAround(value.block()).reversed()) {
+                if (!loop.contains(block) && result.mentions(counterOf(loop))) {
+                    result = result.substitute(counterOf(loop), new Induction(this, loop).finalCount());
+                }
+            }
+        }
+        return result;
+    }
+
+    /** The called function with these arguments, if its code is at hand. */
+    Optional<Evolution> enter(Value call) {
+        return callees.computeIfAbsent(
+                call,
+                _ -> call.callee()
+                        .filter(callee -> callee.hasBody() && callDepth < MAX_CALL_DEPTH)
+                        .filter(callee -> !callee.equals(call.block().function()))
+                        .filter(callee ->
+                                callee.parameters().size() <= call.arguments().size())
+                        .map(callee -> bind(call, callee)));
+    }
+
+    private Evolution bind(Value call, Function callee) {
+        Evolution inner = new Evolution(
+                program, program.flowOf(callee), _ -> false, callDepth + 1, new HashMap<>(), new HashMap<>());
+        List<Value> parameters = callee.parameters();
+        for (int i = 0; i < parameters.size(); i++) {
+            inner.assume(parameters.get(i), operand(call, i));
+        }
+        return inner;
+    }
+
+    private Polynomial of(Value value) {
+        Polynomial result = known.get(value);
+        if (result == null) {
+            expressionDepth++;
+            result = value.type().isWord() && expressionDepth < MAX_EXPRESSION_DEPTH ? derive(value) : UNKNOWN;
+            expressionDepth--;
+            known.put(value, result);
+        }
+        return result;
+    }
+
+    private Polynomial derive(Value value) {
+        if (value.asNumber().isPresent()) {
+            return Polynomial.of(value.asNumber().getAsLong());
+        }
+        if (value.equals(value.type().zero())) {
+            return Polynomial.ZERO;
+        }
+        if (value.asVariable().filter(variable -> !variable.isThreadLocal()).isPresent()) {
+            return Polynomial.of(new Given(value));
+        }
+        Polynomial computed = arithmetic(value);
+        if (computed.isKnown() || value.isConstant()) {
+            return computed;
+        }
+        if (isGiven.test(value)) {
+            return Polynomial.of(new Given(value));
+        }
+        return switch (value.opcode()) {
+            case LOAD -> operand(value, 0).load(value.type());
+            case PHI ->
+                flow.loopHeadedBy(value.block())
+                        .map(loop -> new Induction(this, loop).valueOf(value))
+                        .orElseGet(() -> merged(value));
+            case CALL -> returned(value);
+            default -> UNKNOWN;
+        };
+    }
+
+    private Polynomial arithmetic(Value value) {
+        return switch (value.opcode()) {
+            case TRUNCATE, ZERO_EXTEND, SIGN_EXTEND, POINTER_TO_INTEGER, INTEGER_TO_POINTER, FREEZE ->
+                operand(value, 0);
+            case ADD -> operand(value, 0).plus(operand(value, 1));
+            case SUBTRACT -> operand(value, 0).minus(operand(value, 1));
+            case MULTIPLY -> operand(value, 0).times(operand(value, 1));
+            case DIVIDE, DIVIDE_UNSIGNED -> operation(Operator.DIVIDE, value);
+            case REMAINDER, REMAINDER_UNSIGNED -> operation(Operator.REMAINDER, value);
+            case SHIFT_LEFT -> operation(Operator.SHIFT_LEFT, value);
+            case SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> operation(Operator.SHIFT_RIGHT, value);
+            case AND -> operation(Operator.AND, value);
+            case OR -> operation(Operator.OR, value);
+            case XOR -> operation(Operator.XOR, value);
+            case COMPARE -> compared(value.comparison(), operand(value, 0), operand(value, 1));
+            case SELECT -> chosen(operand(value, 0), operand(value, 1), operand(value, 2));
+            case ELEMENT_POINTER -> elementAddress(value);
+            default -> UNKNOWN;
+        };
+    }
+
+    private Polynomial operation(Operator operator, Value value) {
+        return operand(value, 0).apply(operator, operand(value, 1));
+    }
+
+    private static Polynomial compared(Comparison comparison, Polynomial left, Polynomial right) {
+        return switch (comparison) {
+            case EQUAL -> left.apply(Operator.EQUAL, right);
+            case LESS -> left.apply(Operator.LESS, right);
+            case GREATER -> right.apply(Operator.LESS, left);
+            case UNEQUAL, AT_LEAST, AT_MOST -> ONE.minus(compared(comparison.negated(), left, right));
+        };
+    }
+
+    private static Polynomial chosen(Polynomial condition, Polynomial ifTrue, Polynomial ifFalse) {
+        return ifTrue.equals(ifFalse) ? ifTrue : ifFalse.plus(condition.times(ifTrue.minus(ifFalse)));
+    }
+
+    private Polynomial elementAddress(Value pointer) {
+        Polynomial address = operand(pointer, 0);
+        Type type = pointer.indexedType();
+        for (int i = 1; i < pointer.operands().size(); i++) {
+            if (i > 1 && type.isStruct()) {
+                int field = (int) pointer.operand(i).asNumber().orElseThrow();
+                address = address.plus(program.module().offsetOf(type, field));
+                type = type.fields().get(field);
+            } else {
+                type = i > 1 ? type.element() : type;
+                address =
+                        address.plus(operand(pointer, i).times(program.module().sizeOf(type)));
+            }
+        }
+        return address;
+    }
+
+    /** A phi that heads no loop: the end of an {@code if} or of {@code ?:}. */
+    private Polynomial merged(Value phi) {
+        assume(phi, UNKNOWN); // a jump into a loop can make a cycle with no header
+        List<Value.Incoming> ways = phi.incoming().stream()
+                .filter(way -> flow.isReachable(way.from()))
+                .toList();
+        List<Polynomial> values =
+                ways.stream().map(way -> seenFrom(phi.block(), way.value())).toList();
+        if (values.stream().distinct().count() == 1) {
+            return values.getFirst();
+        }
+        Block fork = flow.immediateDominatorOf(phi.block());
+        Optional<Value> condition = fork.terminator().condition();
+        if (ways.size() != 2 || condition.isEmpty()) {
+            return UNKNOWN;
+        }
+        for (int onTrue = 0; onTrue < 2; onTrue++) {
+            if (comesBy(fork, 0, ways.get(onTrue), phi) && comesBy(fork, 1, ways.get(1 - onTrue), phi)) {
+                return chosen(seenFrom(phi.block(), condition.get()), values.get(onTrue), values.get(1 - onTrue));
+            }
+        }
+        return UNKNOWN;
+    }
+
+    private boolean comesBy(Block fork, int successor, Value.Incoming way, Value phi) {
+        Block arm = fork.successors().get(successor);
+        return arm.equals(phi.block())
+                ? way.from().equals(fork)
+                : flow.predecessorsOf(arm).size() == 1 && flow.dominates(arm, way.from());
+    }
+
+    private Polynomial returned(Value call) {
+        if (call.calls("llvm.smin") || call.calls("llvm.umin")) {
+            return operation(Operator.MINIMUM, call);
+        }
+        if (call.calls("llvm.smax") || call.calls("llvm.umax")) {
+            return operation(Operator.MAXIMUM, call);
+        }
+        return enter(call).map(Evolution::result).orElse(UNKNOWN);
+    }
+
+    private Polynomial result() {
+        List<Value> returns = flow.blocks().stream()
+                .map(Block::terminator)
+                .filter(last ->
+                        last.opcode() == Opcode.RETURN && !last.operands().isEmpty())
+                .toList();
+        return returns.size() == 1 ? operand(returns.getFirst(), 0) : UNKNOWN;
+    }
+}

@@ -1,0 +1,96 @@
+package outgrow.analysis;
+
+import static outgrow.analysis.Polynomial.UNKNOWN;
+import static outgrow.analysis.Polynomial.ZERO;
+
+import java.util.List;
+import java.util.Optional;
+import outgrow.analysis.Symbol.Counter;
+import outgrow.analysis.Symbol.Operator;
+import outgrow.llvm.Block;
+import outgrow.llvm.Comparison;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Value;
+
+/** The variables that a loop steps evenly, and how often it runs. A count below zero means none. */
+record Induction(Evolution evolution, Loop loop) {
+    /** A way out that is tested in every iteration, and how many times the test lets the loop go on. */
+    private record Exit(Block block, Polynomial passes) {}
+
+    /** The value of a phi in the header. */
+    Polynomial valueOf(Value phi) {
+        Counter current = new Counter();
+        Evolution oneRound = evolution.assuming(phi, Polynomial.of(current));
+        Polynomial step = common(oneRound, phi, true).minus(Polynomial.of(current));
+        Counter counter = evolution.counterOf(loop);
+        return step.mentions(current) || step.mentions(counter)
+                ? UNKNOWN
+                : common(evolution, phi, false).plus(step.times(Polynomial.of(counter)));
+    }
+
+    /** How often a block of the loop can run. A {@code break} may make it less. */
+    Polynomial countAt(Block block) {
+        return exit().map(exit -> {
+                    boolean afterTest =
+                            !block.equals(exit.block()) && evolution.flow().dominates(exit.block(), block);
+                    return exit.passes().plus(afterTest ? 0 : 1);
+                })
+                .orElse(UNKNOWN);
+    }
+
+    /** The counter's value once the loop has ended. */
+    Polynomial finalCount() {
+        return loop.blocks().stream().filter(loop::isLeftFrom).count() == 1
+                ? exit().map(Exit::passes).orElse(UNKNOWN)
+                : UNKNOWN;
+    }
+
+    private Polynomial common(Evolution view, Value phi, boolean fromLatches) {
+        List<Polynomial> values = phi.incoming().stream()
+                .filter(way -> view.flow().isReachable(way.from()) && loop.contains(way.from()) == fromLatches)
+                .map(way -> view.seenFrom(way.from(), way.value()))
+                .distinct()
+                .toList();
+        return values.size() == 1 ? values.getFirst() : UNKNOWN;
+    }
+
+    private Optional<Exit> exit() {
+        return loop.blocks().stream()
+                .filter(loop::isLeftFrom)
+                .filter(block -> loop.latches().stream()
+                        .allMatch(latch -> evolution.flow().dominates(block, latch)))
+                .map(block -> new Exit(block, passesOf(block)))
+                .filter(exit -> exit.passes().isKnown())
+                .findFirst();
+    }
+
+    private Polynomial passesOf(Block block) {
+        Optional<Value> condition = block.terminator().condition();
+        if (condition.isEmpty() || condition.get().opcode() != Opcode.COMPARE) {
+            return UNKNOWN;
+        }
+        Value test = condition.get();
+        Comparison goesOn = loop.contains(block.successors().getFirst())
+                ? test.comparison()
+                : test.comparison().negated();
+        Polynomial excess = evolution.operand(test, 0).minus(evolution.operand(test, 1));
+        return switch (goesOn) {
+            case GREATER -> roundsWhilePositive(excess, true);
+            case AT_LEAST -> roundsWhilePositive(excess.plus(1), true);
+            case LESS -> roundsWhilePositive(excess.times(-1), true);
+            case AT_MOST -> roundsWhilePositive(excess.times(-1).plus(1), true);
+            case UNEQUAL -> roundsWhilePositive(excess, false);
+            case EQUAL -> UNKNOWN;
+        };
+    }
+
+    /** Without {@code mayOvershoot} the margin reaches exactly zero, from either side. */
+    private Polynomial roundsWhilePositive(Polynomial margin, boolean mayOvershoot) {
+        Counter counter = evolution.counterOf(loop);
+        Polynomial loss = margin.slopeIn(counter).times(-1);
+        Polynomial initial = margin.substitute(counter, ZERO);
+        return loss.equals(ZERO)
+                ? UNKNOWN
+                : (mayOvershoot ? initial.plus(loss).plus(-1) : initial).apply(Operator.DIVIDE, loss);
+    }
+}

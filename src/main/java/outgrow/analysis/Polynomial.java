@@ -1,0 +1,209 @@
+package outgrow.analysis;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import outgrow.analysis.Symbol.Loaded;
+import outgrow.analysis.Symbol.Operation;
+import outgrow.analysis.Symbol.Operator;
+import outgrow.llvm.Type;
+
+/**
+ * A sum of products of symbols, in a normal form: two ways of computing an address come out equal, and subtracting
+ * them leaves their distance. Immutable.
+ */
+public final class Polynomial {
+    /** Symbols with their powers. */
+    public record Product(Map<Symbol, Integer> factors) {
+        Product times(Product other) {
+            Map<Symbol, Integer> all = new LinkedHashMap<>(factors);
+            other.factors.forEach((symbol, power) -> all.merge(symbol, power, Integer::sum));
+            return new Product(all);
+        }
+    }
+
+    private static final Product NO_FACTORS = new Product(Map.of());
+
+    /** Counts nested symbols too, so that a long computation cannot blow up the analysis. */
+    private static final int MAX_WEIGHT = 2000;
+
+    public static final Polynomial ZERO = new Polynomial(Map.of());
+    public static final Polynomial ONE = of(1);
+    public static final Polynomial UNKNOWN = of(Symbol.Unknown.VALUE);
+
+    private final Map<Product, Long> terms;
+    private final Set<Symbol> symbols = new LinkedHashSet<>();
+    private final int weight;
+    private final int hash;
+
+    private Polynomial(Map<Product, Long> terms) {
+        this.terms = Collections.unmodifiableMap(terms);
+        this.hash = terms.hashCode();
+        int total = 1;
+        for (Product product : terms.keySet()) {
+            for (Symbol symbol : product.factors().keySet()) {
+                total += 1
+                        + switch (symbol) {
+                            case Loaded loaded -> include(loaded.address());
+                            case Operation operation -> include(operation.left()) + include(operation.right());
+                            default -> 0;
+                        };
+                symbols.add(symbol);
+            }
+        }
+        this.weight = total;
+    }
+
+    public static Polynomial of(long number) {
+        return number == 0 ? ZERO : new Polynomial(Map.of(NO_FACTORS, number));
+    }
+
+    public static Polynomial of(Symbol symbol) {
+        return new Polynomial(Map.of(new Product(Map.of(symbol, 1)), 1L));
+    }
+
+    public Map<Product, Long> terms() {
+        return terms;
+    }
+
+    /** Nested ones too, each after those inside it. */
+    public Set<Symbol> symbols() {
+        return Collections.unmodifiableSet(symbols);
+    }
+
+    public boolean mentions(Symbol symbol) {
+        return symbols.contains(symbol);
+    }
+
+    public boolean mentionsAny(Predicate<Symbol> test) {
+        return symbols.stream().anyMatch(test);
+    }
+
+    public boolean isKnown() {
+        return !mentions(Symbol.Unknown.VALUE);
+    }
+
+    public long constantTerm() {
+        return terms.getOrDefault(NO_FACTORS, 0L);
+    }
+
+    public OptionalLong asNumber() {
+        return symbols.isEmpty() ? OptionalLong.of(constantTerm()) : OptionalLong.empty();
+    }
+
+    public Polynomial plus(Polynomial other) {
+        Map<Product, Long> sum = new LinkedHashMap<>(terms);
+        other.terms.forEach((product, coefficient) -> sum.merge(product, coefficient, Long::sum));
+        return isKnown() && other.isKnown() ? normalised(sum) : UNKNOWN;
+    }
+
+    public Polynomial plus(long number) {
+        return plus(of(number));
+    }
+
+    public Polynomial minus(Polynomial other) {
+        return plus(other.times(-1));
+    }
+
+    public Polynomial times(long number) {
+        return times(of(number));
+    }
+
+    public Polynomial times(Polynomial other) {
+        if (!isKnown() || !other.isKnown() || terms.size() * other.terms.size() > MAX_WEIGHT) {
+            return UNKNOWN;
+        }
+        Map<Product, Long> result = new LinkedHashMap<>();
+        terms.forEach(
+                (left, a) -> other.terms.forEach((right, b) -> result.merge(left.times(right), a * b, Long::sum)));
+        return normalised(result);
+    }
+
+    public Polynomial apply(Operator operator, Polynomial right) {
+        if (operator == Operator.DIVIDE && (right.equals(ONE) || right.equals(of(-1)))) {
+            return times(right);
+        }
+        if (operator == Operator.SHIFT_LEFT && right.asNumber().isPresent()) {
+            return times(1L << right.constantTerm());
+        }
+        return checked(of(new Operation(operator, this, right)));
+    }
+
+    /** The value that lies at this address. */
+    public Polynomial load(Type type) {
+        return type.isWord() ? checked(of(new Loaded(this, type))) : UNKNOWN;
+    }
+
+    public Polynomial substitute(Symbol symbol, Polynomial replacement) {
+        return mentions(symbol)
+                ? map(each -> each.equals(symbol) ? replacement : substituteInside(each, symbol, replacement))
+                : this;
+    }
+
+    /** What it grows by when the symbol grows by one, or unknown if that depends on the symbol. */
+    public Polynomial slopeIn(Symbol symbol) {
+        Polynomial slope = substitute(symbol, of(symbol).plus(1)).minus(this);
+        return slope.mentions(symbol) ? UNKNOWN : slope;
+    }
+
+    private static Polynomial substituteInside(Symbol outer, Symbol symbol, Polynomial replacement) {
+        return switch (outer) {
+            case Loaded(Polynomial address, Type type) ->
+                address.substitute(symbol, replacement).load(type);
+            case Operation(Operator operator, Polynomial left, Polynomial right) ->
+                left.substitute(symbol, replacement).apply(operator, right.substitute(symbol, replacement));
+            default -> of(outer);
+        };
+    }
+
+    private Polynomial map(Function<Symbol, Polynomial> replacement) {
+        Polynomial sum = ZERO;
+        for (Map.Entry<Product, Long> term : terms.entrySet()) {
+            Polynomial product = of(term.getValue());
+            for (Map.Entry<Symbol, Integer> factor : term.getKey().factors().entrySet()) {
+                Polynomial replaced = replacement.apply(factor.getKey());
+                for (int i = 0; i < factor.getValue(); i++) {
+                    product = product.times(replaced);
+                }
+            }
+            sum = sum.plus(product);
+        }
+        return sum;
+    }
+
+    private int include(Polynomial nested) {
+        symbols.addAll(nested.symbols);
+        return nested.weight;
+    }
+
+    private static Polynomial normalised(Map<Product, Long> terms) {
+        terms.values().removeIf(coefficient -> coefficient == 0);
+        boolean steep = terms.keySet().stream()
+                .anyMatch(product -> product.factors().values().stream().anyMatch(power -> power > 8));
+        return steep ? UNKNOWN : checked(new Polynomial(terms));
+    }
+
+    private static Polynomial checked(Polynomial polynomial) {
+        return polynomial.isKnown() && polynomial.weight <= MAX_WEIGHT ? polynomial : UNKNOWN;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Polynomial that && hash == that.hash && terms.equals(that.terms);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return terms.toString();
+    }
+}

@@ -1,0 +1,94 @@
+package outgrow.analysis;
+
+import static outgrow.analysis.Polynomial.ONE;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import outgrow.analysis.Symbol.Bound;
+import outgrow.analysis.Symbol.Counter;
+import outgrow.analysis.Symbol.Loaded;
+import outgrow.analysis.Symbol.Operator;
+
+/**
+ * The bytes that an access covers: for each value of the {@code enumerated} counters, {@code size} bytes at
+ * {@code base} plus every sum of multiples of the strides. A flat array needs no enumeration; a table of row pointers
+ * needs its rows enumerated, but not its columns.
+ */
+public record Region(
+        List<Span> enumerated, Polynomial base, Polynomial size, List<Dimension> dimensions, boolean writes) {
+    public record Dimension(Polynomial stride, Polynomial count) {}
+
+    /** Empty if the address is unknown, or if listing it would cost as much as the loop, as for {@code x[column[k]]}. */
+    static Optional<Region> of(Access access) {
+        Region region = new Region(List.of(), access.address(), access.size(), List.of(), access.writes());
+        for (Span span : access.spans().reversed()) {
+            region = region.over(span);
+        }
+        boolean elementwise = !region.enumerated.isEmpty()
+                && region.dimensions.isEmpty()
+                && region.size.asNumber().isPresent();
+        return !elementwise && region.polynomials().allMatch(Polynomial::isKnown)
+                ? Optional.of(region)
+                : Optional.empty();
+    }
+
+    /** Whether other iterations of the worksharing loop touch other bytes. */
+    public boolean varies() {
+        return polynomials().anyMatch(polynomial -> polynomial.mentionsAny(Bound.class::isInstance));
+    }
+
+    public Stream<Polynomial> polynomials() {
+        return Stream.concat(Stream.of(base), shape());
+    }
+
+    private Stream<Polynomial> shape() {
+        return Stream.of(
+                        Stream.of(size),
+                        enumerated.stream().flatMap(span -> Stream.of(span.start(), span.count())),
+                        dimensions.stream().flatMap(dimension -> Stream.of(dimension.stride(), dimension.count())))
+                .flatMap(polynomials -> polynomials);
+    }
+
+    /** The union over one more loop, which lies around those taken so far. */
+    private Region over(Span span) {
+        Counter counter = span.counter();
+        if (shape().noneMatch(polynomial -> polynomial.mentions(counter))) {
+            if (!base.mentions(counter)) {
+                return this;
+            }
+            Polynomial slope = base.slopeIn(counter);
+            if (slope.isKnown()) {
+                return withDimension(base.substitute(counter, span.start()), slope, span);
+            }
+            if (dimensions.isEmpty() && !base.mentionsAny(symbol -> loadsBy(symbol, counter))) {
+                return sampled(span);
+            }
+        }
+        List<Span> nest = new ArrayList<>(enumerated);
+        nest.addFirst(span);
+        return new Region(List.copyOf(nest), base, size, dimensions, writes);
+    }
+
+    private static boolean loadsBy(Symbol symbol, Counter counter) {
+        return symbol instanceof Loaded loaded && loaded.address().mentions(counter);
+    }
+
+    /** An index such as {@code (j + 1) % n} is linear except at its ends, so two points inside give its line. */
+    private Region sampled(Span span) {
+        Polynomial lead = span.count().apply(Operator.DIVIDE, Polynomial.of(4));
+        Polynomial distance = lead.times(2).apply(Operator.MAXIMUM, ONE);
+        Polynomial early = base.substitute(span.counter(), span.start().plus(lead));
+        Polynomial late =
+                base.substitute(span.counter(), span.start().plus(lead).plus(distance));
+        Polynomial stride = late.minus(early).apply(Operator.DIVIDE, distance);
+        return withDimension(early.minus(stride.times(lead)), stride, span);
+    }
+
+    private Region withDimension(Polynomial newBase, Polynomial stride, Span span) {
+        List<Dimension> more = new ArrayList<>(dimensions);
+        more.add(new Dimension(stride, span.count()));
+        return new Region(enumerated, newBase, size, List.copyOf(more), writes);
+    }
+}

@@ -1,0 +1,37 @@
+package outgrow.distribute;
+
+import outgrow.llvm.Builder;
+import outgrow.llvm.Function;
+import outgrow.llvm.IrModule;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Value;
+
+/**
+ * Makes atomic operations atomic across ranks. {@code omp atomic} and C11's atomics become bare instructions, which
+ * would act on this rank's copy of the page alone.
+ */
+final class Atomics {
+    private Atomics() {}
+
+    static void rewrite(IrModule module) {
+        for (Function function : module.functions()) {
+            for (Value instruction : function.instructions()) {
+                if (instruction.opcode() == Opcode.FENCE) {
+                    Builder.before(module, instruction).call("outgrow_flush", module.nothing());
+                } else if (isAtomic(instruction)) {
+                    Builder.before(module, instruction).call("outgrow_atomic_begin", module.nothing());
+                    Builder.before(module, instruction.next()).call("outgrow_atomic_end", module.nothing());
+                }
+            }
+        }
+    }
+
+    private static boolean isAtomic(Value instruction) {
+        return switch (instruction.opcode()) {
+            case ATOMIC_UPDATE, COMPARE_EXCHANGE -> true;
+            case LOAD, STORE -> instruction.isOrdered();
+            case CALL -> instruction.calls("__atomic_"); // for types too wide for an instruction
+            default -> false;
+        };
+    }
+}

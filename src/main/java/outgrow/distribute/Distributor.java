@@ -1,0 +1,28 @@
+package outgrow.distribute;
+
+import java.util.List;
+import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Problem;
+import outgrow.llvm.IrModule;
+
+/** Rewrites an unoptimised module, in which clang has lowered OpenMP to libomp's calls, to use Outgrow's runtime. */
+public final class Distributor {
+    private Distributor() {}
+
+    /** Throws a {@link Failure} that lists what the module uses and the runtime lacks. */
+    public static void distribute(IrModule module) {
+        refuse(Refusals.find(module));
+        Loops.rewrite(module);
+        refuse(Reductions.rewrite(module));
+        OpenMpCalls.rewrite(module);
+        Threadprivates.rewrite(module);
+        Atomics.rewrite(module);
+        LibraryCalls.rewrite(module);
+    }
+
+    private static void refuse(List<Problem> problems) {
+        if (!problems.isEmpty()) {
+            throw Failure.of(problems);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package outgrow.distribute;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import outgrow.llvm.Builder;
+import outgrow.llvm.Function;
+import outgrow.llvm.IrModule;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Type;
+import outgrow.llvm.Value;
+
+/** Has calls of {@link ProcessFunctions} made on rank 0, whichever thread reaches them. */
+final class LibraryCalls {
+    private static final Map<String, String> REPLACEMENTS = new TreeMap<>(Map.of(
+            "_exit", "outgrow_exit_at_once",
+            "_Exit", "outgrow_exit_at_once",
+            "asctime", "outgrow_asctime",
+            "ctime", "outgrow_ctime",
+            "gmtime", "outgrow_gmtime",
+            "localtime", "outgrow_localtime"));
+
+    private LibraryCalls() {}
+
+    static void rewrite(IrModule module) {
+        REPLACEMENTS.forEach((name, replacement) -> module.function(name)
+                .filter(Function::isImported)
+                .ifPresent(function -> function.value()
+                        .replaceUsesWith(module.declare(replacement, function.signature())
+                                .value())));
+        for (Function function : module.functions()) {
+            if (function.isImported() && ProcessFunctions.includes(function.name())) {
+                if (!function.value().users().equals(function.calls())
+                        && !function.signature().isVariadic()) {
+                    callThroughWrapper(module, function);
+                }
+                function.calls().stream()
+                        .filter(call -> call.opcode() == Opcode.CALL)
+                        .forEach(call -> delegate(module, call, ProcessFunctions.isSystemCall(function.name())));
+            }
+        }
+    }
+
+    /** Gives a function whose address is taken a single direct call. */
+    private static void callThroughWrapper(IrModule module, Function function) {
+        Function wrapper = module.define("outgrow.wrapper", function.signature());
+        function.value().replaceUsesWith(wrapper.value());
+        Builder builder = Builder.atEnd(module, wrapper.entry());
+        Value result = builder.call(function, wrapper.parameters());
+        if (result.type().isVoid()) {
+            builder.returnNothing();
+        } else {
+            builder.returnValue(result);
+        }
+    }
+
+    /** Each call gets a function of its own, which is how a variadic one can travel. */
+    private static void delegate(IrModule module, Value call, boolean isSystemCall) {
+        List<Value> arguments = call.arguments();
+        List<Value> carried = arguments.stream()
+                .filter(argument -> !argument.isConstant())
+                .distinct()
+                .toList();
+        List<Type> results = call.type().isVoid() ? List.of() : List.of(call.type());
+        Builder outside = Builder.before(module, call);
+        Frame frame = Frame.pack(module, outside, carried, results);
+
+        Function thunk = module.define("outgrow.call", module.nothing().functionOf(List.of(module.pointer())));
+        Builder inside = Builder.atEnd(module, thunk.entry());
+        Frame received = frame.at(thunk.parameters().getFirst());
+        List<Value> unpacked = arguments.stream()
+                .map(argument -> argument.isConstant() ? argument : received.load(inside, carried.indexOf(argument)))
+                .toList();
+        if (isSystemCall) {
+            unpacked.stream()
+                    .filter(argument -> argument.type().isPointer())
+                    .forEach(pointer -> inside.call("outgrow_expose", module.nothing(), pointer));
+        }
+        Value copy = inside.copy(call);
+        for (int i = 0; i < unpacked.size(); i++) {
+            copy.setOperand(i, unpacked.get(i));
+        }
+        results.forEach(_ -> received.store(inside, carried.size(), copy));
+        inside.returnNothing();
+
+        outside.call("outgrow_call_on_first_rank", module.nothing(), thunk.value(), frame.address(), frame.size());
+        results.forEach(_ -> call.replaceUsesWith(frame.load(outside, carried.size())));
+        call.erase();
+    }
+}

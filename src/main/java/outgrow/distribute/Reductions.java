@@ -1,0 +1,137 @@
+package outgrow.distribute;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import outgrow.diagnostics.Problem;
+import outgrow.llvm.Block;
+import outgrow.llvm.Builder;
+import outgrow.llvm.Comparison;
+import outgrow.llvm.Function;
+import outgrow.llvm.IrModule;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Value;
+
+/**
+ * Lets partial results travel with a barrier. libomp gets only a list of pointers to them; the runtime needs their
+ * sizes too, which only the code that fills the list knows.
+ */
+final class Reductions {
+    private static final List<String> NAMES = List.of("__kmpc_reduce", "__kmpc_reduce_nowait");
+
+    // The arguments of those calls.
+    private static final int LIST_BYTES = 3;
+    private static final int LIST = 4;
+    private static final int COMBINER = 5;
+
+    /** As in runtime/openmp/reduction.c. */
+    private static final long NOT_A_POINTER = -1;
+
+    private Reductions() {}
+
+    static boolean handles(String name) {
+        return NAMES.contains(name);
+    }
+
+    static List<Problem> rewrite(IrModule module) {
+        List<Problem> problems = new ArrayList<>();
+        for (Value call :
+                NAMES.stream().flatMap(name -> module.callsOf(name).stream()).toList()) {
+            module.promoteLocals(call.block().function());
+            Builder builder = Builder.before(module, call);
+            int count = (int) call.operand(LIST_BYTES).asNumber().orElseThrow() / Long.BYTES;
+            List<Value> sizes = IntStream.range(0, count)
+                    .mapToObj(index ->
+                            entryOf(call.operand(LIST), index).flatMap(entry -> sizeOf(module, builder, entry)))
+                    .flatMap(Optional::stream)
+                    .toList();
+            if (sizes.size() == count) {
+                replace(module, builder, call, sizes);
+            } else {
+                problems.add(Problem.at(
+                        module.placeOf(call),
+                        "a reduction over a type that holds pointers is not supported across ranks",
+                        "Reduce plain numbers, or combine the threads' results in a critical section."));
+            }
+        }
+        return problems;
+    }
+
+    private static void replace(IrModule module, Builder builder, Value call, List<Value> sizes) {
+        // The result selects what follows: one combines, two is libomp's atomic method, and zero does neither.
+        Value choice = call.block().terminator();
+        boolean endsRegion = choice.opcode() == Opcode.SWITCH
+                && endsRegion(choice.block().successors().getFirst().first(), new HashSet<>());
+        Value result = builder.call(
+                "outgrow_reduce",
+                call.type(),
+                builder.word(sizes.size()),
+                call.operand(LIST),
+                builder.words(sizes),
+                call.operand(COMBINER),
+                builder.word(endsRegion ? 1 : 0));
+        call.replaceWith(builder.resize(
+                builder.compare(Comparison.UNEQUAL, result, call.type().zero()), call.type(), false));
+    }
+
+    private static Optional<Value> entryOf(Value list, int index) {
+        Stream<Value> slots = list.users().stream()
+                .filter(user -> user.opcode() == Opcode.ELEMENT_POINTER)
+                .filter(slot -> slot.operands().getLast().asNumber().orElse(-1) == index);
+        return (index == 0 ? Stream.concat(Stream.of(list), slots) : slots)
+                .flatMap(slot -> slot.users().stream()
+                        .filter(user ->
+                                user.opcode() == Opcode.STORE && user.operand(1).equals(slot)))
+                .map(store -> store.operand(0))
+                .findFirst();
+    }
+
+    private static Optional<Value> sizeOf(IrModule module, Builder builder, Value entry) {
+        return switch (entry.opcode()) {
+            case INTEGER_TO_POINTER -> Optional.of(builder.word(NOT_A_POINTER));
+            case ALLOCA ->
+                Optional.of(entry.allocatedType())
+                        .filter(type -> !type.containsPointer())
+                        .map(type -> builder.binary(
+                                Opcode.MULTIPLY, builder.toWord(entry.operand(0)), builder.word(module.sizeOf(type))));
+            case ELEMENT_POINTER ->
+                entry.operands().stream()
+                                .skip(1)
+                                .allMatch(index -> index.asNumber().orElse(-1) == 0)
+                        ? sizeOf(module, builder, entry.operand(0))
+                        : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
+
+    /** Whether a thread does nothing that matters from this instruction to the end of its parallel region. */
+    private static boolean endsRegion(Value from, Set<Value> visited) {
+        if (!visited.add(from)) {
+            return true;
+        }
+        Value instruction = from;
+        while (instruction.calls("llvm.lifetime") || instruction.calls("llvm.stackrestore")) {
+            instruction = instruction.next();
+        }
+        Block block = instruction.block();
+        return switch (instruction.opcode()) {
+            case BRANCH -> block.successors().stream().allMatch(next -> endsRegion(next.first(), visited));
+            case RETURN -> returnEndsRegion(block.function(), visited);
+            default -> false;
+        };
+    }
+
+    /** A region's body is also called directly, for a team of one, where the answer does not matter. */
+    private static boolean returnEndsRegion(Function function, Set<Value> visited) {
+        List<Value> users = function.value().users();
+        return users.stream().anyMatch(user -> OpenMpCalls.forks(user, function))
+                || (function.isLocal()
+                        && users.equals(function.calls())
+                        && users.stream()
+                                .allMatch(call -> call.opcode() == Opcode.CALL && endsRegion(call.next(), visited)));
+    }
+}

@@ -1,0 +1,141 @@
+package outgrow.distribute;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import outgrow.diagnostics.Place;
+import outgrow.diagnostics.Problem;
+import outgrow.llvm.Function;
+import outgrow.llvm.IrModule;
+import outgrow.llvm.Value;
+
+/** Finds what would not work across ranks. An OpenMP call is refused unless it is known to work. */
+final class Refusals {
+    private record Refusal(String prefix, String feature, String remedy) {}
+
+    private static final String USE_LOOPS = "Express the work as a parallel loop or as sections.";
+    private static final String USE_OPENMP = "Use OpenMP's parallel regions, critical sections and locks instead.";
+    private static final String REMOVE = "Remove it, or build this program with an ordinary OpenMP compiler.";
+
+    /** The first match counts. */
+    private static final List<Refusal> OPENMP = List.of(
+            new Refusal(
+                    "__kmpc_dispatch",
+                    "a dynamic, guided, auto or runtime schedule, or 'ordered',",
+                    "Use schedule(static) or schedule(static, CHUNK), without 'ordered'."),
+            new Refusal("__kmpc_ordered", "'ordered'", "Move the ordered part into a serial loop."),
+            new Refusal("__kmpc_end_ordered", "'ordered'", "Move the ordered part into a serial loop."),
+            new Refusal("__kmpc_doacross", "'ordered' with dependences", "Order the work with barriers."),
+            new Refusal("__kmpc_omp_", "a task", USE_LOOPS),
+            new Refusal("__kmpc_task", "a task", USE_LOOPS),
+            new Refusal("__kmpc_end_task", "a task", USE_LOOPS),
+            new Refusal("__kmpc_cancel", "cancellation", "Let the loop run on, and skip its work with a flag."),
+            new Refusal("__kmpc_fork_teams", "'teams'", "Use 'parallel for'."),
+            new Refusal("__kmpc_push_num_teams", "'teams'", "Use 'parallel for'."),
+            new Refusal("__tgt_", "offloading to a device", "Build without -fopenmp-targets."),
+            new Refusal("__kmpc_threadprivate", "-fnoopenmp-use-tls", "Build without that flag."),
+            new Refusal("omp_test_lock", "omp_test_lock", "Use omp_set_lock."));
+
+    private static final Set<String> OPENMP_FUNCTIONS = Set.of("""
+            omp_destroy_lock omp_get_active_level omp_get_ancestor_thread_num omp_get_cancellation omp_get_dynamic
+            omp_get_level omp_get_max_active_levels omp_get_max_threads omp_get_nested omp_get_num_devices
+            omp_get_num_places omp_get_num_procs omp_get_num_threads omp_get_place_num omp_get_proc_bind
+            omp_get_supported_active_levels omp_get_team_size omp_get_thread_limit omp_get_thread_num omp_get_wtick
+            omp_get_wtime omp_in_final omp_in_parallel omp_init_lock omp_is_initial_device omp_set_dynamic omp_set_lock
+            omp_set_max_active_levels omp_set_nested omp_set_num_threads omp_unset_lock""".split("\\s+"));
+
+    /** A program's own function may be called omp_anything, so only OpenMP's verbs count. */
+    private static final List<String> OPENMP_PREFIXES = List.of(
+            "__kmpc_",
+            "__tgt_",
+            "kmp_",
+            "omp_get_",
+            "omp_set_",
+            "omp_unset_",
+            "omp_init_",
+            "omp_destroy_",
+            "omp_test_",
+            "omp_in_",
+            "omp_target_",
+            "omp_pause_",
+            "omp_alloc",
+            "omp_aligned_",
+            "omp_calloc",
+            "omp_realloc",
+            "omp_free",
+            "omp_display_",
+            "omp_capture_",
+            "omp_fulfill_",
+            "omp_control_");
+
+    private static final Set<String> THREAD_FUNCTIONS = Set.of("""
+            pthread_create pthread_mutex_lock pthread_mutex_trylock pthread_mutex_timedlock pthread_spin_lock
+            pthread_spin_trylock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_tryrdlock
+            pthread_rwlock_trywrlock pthread_cond_wait pthread_barrier_wait pthread_once pthread_key_create
+            sem_wait sem_trywait thrd_create mtx_lock mtx_trylock call_once tss_create""".split("\\s+"));
+
+    private Refusals() {}
+
+    static List<Problem> find(IrModule module) {
+        Map<List<Object>, Problem> onePerLine = new LinkedHashMap<>();
+        for (Function function : module.functions()) {
+            if (function.isImported()) {
+                refusalOf(function.name())
+                        .ifPresent(refusal -> function.value().users().forEach(user -> {
+                            Place place = module.placeOf(user);
+                            onePerLine.putIfAbsent(
+                                    List.of(place.file(), place.line(), refusal.feature()),
+                                    Problem.at(
+                                            place,
+                                            refusal.feature() + " is not supported across ranks",
+                                            refusal.remedy()));
+                        }));
+            }
+        }
+        return Stream.concat(onePerLine.values().stream(), unknownSchedules(module))
+                .sorted(Comparator.comparingInt(
+                        problem -> problem.place().map(Place::line).orElse(0)))
+                .toList();
+    }
+
+    private static Stream<Problem> unknownSchedules(IrModule module) {
+        return Loops.startsIn(module).stream()
+                .filter(start -> Loops.scheduleOf(start).isEmpty())
+                .map((Value start) -> Problem.at(
+                        module.placeOf(start), "'distribute' is not supported across ranks", "Use 'parallel for'."));
+    }
+
+    private static Optional<Refusal> refusalOf(String name) {
+        if (OPENMP_PREFIXES.stream().anyMatch(name::startsWith)) {
+            boolean supported = OPENMP_FUNCTIONS.contains(name)
+                    || OpenMpCalls.handles(name)
+                    || Loops.handles(name)
+                    || Reductions.handles(name);
+            return supported
+                    ? Optional.empty()
+                    : OPENMP.stream()
+                            .filter(refusal -> name.startsWith(refusal.prefix()))
+                            .findFirst()
+                            .or(() -> refusal(name, "the OpenMP feature behind " + name, REMOVE));
+        }
+        if (THREAD_FUNCTIONS.contains(name)) {
+            return refusal(name, name, USE_OPENMP);
+        }
+        return switch (name) {
+            case "MPI_Init", "MPI_Init_thread" ->
+                refusal(name, "a program that calls MPI itself", "Build it with --no-distribute.");
+            case "fork", "vfork", "daemon" -> refusal(name, name, "Start other programs with system() or popen().");
+            case "mmap", "mmap64", "shmat", "sbrk" ->
+                refusal(name, "memory from " + name, "Allocate with malloc, and read files with fread or read.");
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<Refusal> refusal(String name, String feature, String remedy) {
+        return Optional.of(new Refusal(name, feature, remedy));
+    }
+}

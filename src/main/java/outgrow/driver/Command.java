@@ -1,0 +1,87 @@
+package outgrow.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import outgrow.diagnostics.Failure;
+
+/** Another program and its arguments. No shell ever sees them. */
+record Command(List<String> words) {
+    static Command of(Path program) {
+        return new Command(List.of(program.toString()));
+    }
+
+    Command with(List<String> more) {
+        List<String> all = new ArrayList<>(words);
+        all.addAll(more);
+        return new Command(List.copyOf(all));
+    }
+
+    Command with(String... more) {
+        return with(List.of(more));
+    }
+
+    /** Runs it on the user's terminal. It does not outlive this process. */
+    int run() {
+        return await(start(new ProcessBuilder(words).inheritIO()));
+    }
+
+    /** If the program fails, its own messages and status are the user's. */
+    void runOrFail() {
+        int status = run();
+        if (status != 0) {
+            throw Failure.reported(status);
+        }
+    }
+
+    /** What it prints, if it succeeds. */
+    Optional<String> output() {
+        Process process = start(new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.DISCARD));
+        try {
+            String text = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+            return await(process) == 0 ? Optional.of(text) : Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Process start(ProcessBuilder builder) {
+        try {
+            return builder.start();
+        } catch (IOException e) {
+            throw Failure.of(
+                    "cannot run " + words.getFirst() + ": " + e.getMessage(),
+                    "`outgrow doctor` shows the tools in use.");
+        }
+    }
+
+    private static int await(Process process) {
+        Thread stopper = new Thread(process::destroy);
+        Runtime.getRuntime().addShutdownHook(stopper);
+        try {
+            int status = process.waitFor();
+            Runtime.getRuntime().removeShutdownHook(stopper);
+            return status;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new UncheckedIOException(new InterruptedIOException());
+        } catch (IllegalStateException shuttingDown) {
+            return process.exitValue();
+        }
+    }
+
+    /** Quoted so that it can be pasted into a shell. */
+    @Override
+    public String toString() {
+        return words.stream()
+                .map(word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" "));
+    }
+}

@@ -1,0 +1,184 @@
+package outgrow.driver;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import outgrow.diagnostics.Failure;
+
+/** A C compiler's command line, sorted by which step needs what. Order is kept, and unknown flags go to every step. */
+record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output) {
+    enum Goal {
+        /** Preprocessing, checking or a question: clang alone can do it. */
+        NO_CODE,
+        ASSEMBLY,
+        OBJECT,
+        PROGRAM
+    }
+
+    enum Kind {
+        C_SOURCE,
+        OTHER_SOURCE,
+        /** A file or flag that only the linker needs. */
+        LINK,
+        /** About the file of make dependencies. */
+        DEPENDENCIES,
+        GENERAL,
+        /** Says where to stop or what to write, which each step decides for itself. */
+        GOAL,
+        /** For Outgrow itself. */
+        OWN
+    }
+
+    /** A flag with its value, or a file with the {@code -x} that applies to it. */
+    record Argument(Kind kind, List<String> words) {
+        String file() {
+            return words.getLast();
+        }
+
+        /** The file's name without directory and extension. */
+        String stem() {
+            return withoutExtension(Path.of(file()).getFileName().toString());
+        }
+    }
+
+    static final String NO_DISTRIBUTE = "--no-distribute";
+    static final String SHOW_COMMANDS = "--show-commands";
+
+    private static final Set<String> TAKE_VALUE = flags("""
+            -o -x -I -D -U -L -l -B -A -T -u -e -z -MF -MT -MQ -MJ -include -imacros -isystem -iquote -idirafter -iprefix
+            -iwithprefix -iwithprefixbefore -isysroot -include-pch -Xclang -Xlinker -Xassembler -Xpreprocessor -mllvm
+            -target -rpath --param --sysroot --config -serialize-diagnostics""");
+    private static final Set<String> STOP_EARLY = flags("-E -M -MM -fsyntax-only --analyze -### --version --help");
+    private static final Set<String> FOR_DEPENDENCIES = flags("-MD -MMD -MP -MG -MJ");
+    private static final Set<String> FOR_LINKER = flags("""
+            -Xlinker -T -u -e -z -rpath -r -s -rdynamic -shared -static -static-pie -pie -no-pie -static-libgcc -nostdlib
+            -nostartfiles -nodefaultlibs""");
+    private static final Set<String> OPENMP_SWITCHES =
+            flags("-fopenmp -fopenmp=libomp -fopenmp=libgomp -fopenmp=libiomp5 -qopenmp -lgomp -lomp -liomp5");
+    private static final Set<String> UNSUPPORTED_SOURCES =
+            flags("cc cp cpp cxx c++ C CPP ii f F for FOR f77 f90 F90 f95 F95 f03 F03 f08 F08 cu m");
+
+    static CompilerArguments parse(List<String> commandLine) {
+        List<Argument> all = new ArrayList<>();
+        String language = "none";
+        for (Iterator<String> rest = Words.expandResponseFiles(commandLine).iterator(); rest.hasNext(); ) {
+            String word = rest.next();
+            if (TAKE_VALUE.contains(word) && !rest.hasNext()) {
+                throw Failure.misuse("argument to '" + word + "' is missing", "Give a value after " + word + ".");
+            }
+            List<String> words = TAKE_VALUE.contains(word) ? List.of(word, rest.next()) : List.of(word);
+            if (word.startsWith("-x")) {
+                language = valueOf(words);
+            } else if (word.startsWith("-") && word.length() > 1) {
+                all.add(new Argument(kindOfFlag(word), words));
+            } else {
+                all.add(file(word, language));
+            }
+        }
+        Optional<String> output = all.stream()
+                .filter(argument -> argument.kind() == Kind.GOAL
+                        && argument.words().getFirst().startsWith("-o"))
+                .map(argument -> valueOf(argument.words()))
+                .reduce((_, later) -> later);
+        return new CompilerArguments(List.copyOf(all), goalOf(all), output);
+    }
+
+    List<Argument> ofKind(Kind kind) {
+        return all.stream().filter(argument -> argument.kind() == kind).toList();
+    }
+
+    List<String> wordsOf(Kind kind) {
+        return ofKind(kind).stream()
+                .flatMap(argument -> argument.words().stream())
+                .toList();
+    }
+
+    /** Everything that is meant for clang. */
+    List<String> forClang() {
+        return all.stream()
+                .filter(argument -> argument.kind() != Kind.OWN)
+                .flatMap(argument -> argument.words().size() == 3
+                                && argument.words().getFirst().equals("-x")
+                        ? Stream.concat(argument.words().stream(), Stream.of("-x", "none"))
+                        : argument.words().stream())
+                .toList();
+    }
+
+    boolean has(String flag) {
+        return flags().anyMatch(flag::equals);
+    }
+
+    /** Each as one word: {@code -l m} is {@code -lm}. */
+    Stream<String> flags() {
+        return all.stream().map(argument -> String.join("", argument.words()));
+    }
+
+    static String withoutExtension(String name) {
+        return name.replaceFirst("(?<=[^/])\\.[^./]*$", "");
+    }
+
+    private static Kind kindOfFlag(String flag) {
+        if (flag.equals(NO_DISTRIBUTE) || flag.equals(SHOW_COMMANDS) || OPENMP_SWITCHES.contains(flag)) {
+            return Kind.OWN;
+        }
+        if (flag.equals("-c") || flag.equals("-S") || flag.startsWith("-o") || STOP_EARLY.contains(flag)) {
+            return Kind.GOAL;
+        }
+        if (FOR_DEPENDENCIES.contains(flag) || startsWithAny(flag, "-MF", "-MT", "-MQ", "-Wp,-MD,", "-Wp,-MMD,")) {
+            return Kind.DEPENDENCIES;
+        }
+        return FOR_LINKER.contains(flag) || startsWithAny(flag, "-l", "-L", "-Wl,", "-fuse-ld=")
+                ? Kind.LINK
+                : Kind.GENERAL;
+    }
+
+    private static Argument file(String name, String language) {
+        String extension = name.substring(Math.min(withoutExtension(name).length() + 1, name.length()));
+        boolean byName = language.equals("none");
+        if (byName
+                ? UNSUPPORTED_SOURCES.contains(extension)
+                : startsWithAny(language, "c++", "f", "cuda", "objective")) {
+            throw Failure.misuse(
+                    name + " is not C, the only language that Outgrow compiles", "Give it the program's C sources.");
+        }
+        Kind kind = switch (byName ? extension : language) {
+            case "c", "i", "cpp-output" -> Kind.C_SOURCE;
+            case "s", "S", "h", "assembler", "assembler-with-cpp", "c-header" -> Kind.OTHER_SOURCE;
+            default -> byName ? Kind.LINK : Kind.OTHER_SOURCE;
+        };
+        return new Argument(kind, byName ? List.of(name) : List.of("-x", language, name));
+    }
+
+    private static Goal goalOf(List<Argument> all) {
+        List<String> firstWords =
+                all.stream().map(argument -> argument.words().getFirst()).toList();
+        boolean hasInput = all.stream()
+                .anyMatch(argument -> argument.kind() == Kind.C_SOURCE
+                        || argument.kind() == Kind.OTHER_SOURCE
+                        || (argument.kind() == Kind.LINK
+                                && !argument.words().getFirst().matches("-[^l].*")));
+        if (!hasInput
+                || firstWords.stream()
+                        .anyMatch(flag -> STOP_EARLY.contains(flag) || startsWithAny(flag, "-print-", "--print-"))) {
+            return Goal.NO_CODE;
+        }
+        return firstWords.contains("-S") ? Goal.ASSEMBLY : firstWords.contains("-c") ? Goal.OBJECT : Goal.PROGRAM;
+    }
+
+    /** Of a two-letter flag, whether joined to it or not. */
+    private static String valueOf(List<String> words) {
+        return words.size() > 1 ? words.getLast() : words.getFirst().substring(2);
+    }
+
+    private static boolean startsWithAny(String word, String... prefixes) {
+        return Stream.of(prefixes).anyMatch(word::startsWith);
+    }
+
+    private static Set<String> flags(String text) {
+        return Set.of(text.split("\\s+"));
+    }
+}

@@ -1,0 +1,73 @@
+package outgrow.driver;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import outgrow.diagnostics.Failure;
+
+/** {@code outgrow run}: builds a program if it is given as source, and starts it with mpirun. */
+public record Launcher(Environment environment, int ranks, OptionalInt threads) {
+    /** {@code what} is one program, or else sources and compiler flags. Returns the program's exit status. */
+    public int run(List<String> what, List<String> programArguments) throws IOException {
+        if (what.stream().noneMatch(word -> word.endsWith(".c"))) {
+            return launch(existingProgram(what), programArguments);
+        }
+        // Not in /tmp, which the other nodes of a cluster do not see.
+        try (TemporaryDirectory scratch =
+                TemporaryDirectory.within(environment.cache().resolve("programs"))) {
+            String name = what.stream()
+                    .filter(word -> word.endsWith(".c"))
+                    .findFirst()
+                    .orElseThrow();
+            Path program = scratch.path()
+                    .resolve(CompilerArguments.withoutExtension(
+                            Path.of(name).getFileName().toString()));
+            List<String> commandLine = new ArrayList<>(List.of("-O2", "-o", program.toString()));
+            commandLine.addAll(what);
+            commandLine.addAll(List.of("-Wl,--as-needed", "-lm"));
+            Netcdf.find(environment).ifPresent(_ -> commandLine.add("-lnetcdf"));
+            CCompiler.compile(environment, commandLine);
+            return launch(program, programArguments);
+        }
+    }
+
+    private Path existingProgram(List<String> what) {
+        String name = what.getFirst();
+        CompilerArguments.parse(List.of(name)); // refuses the sources of other languages
+        if (what.size() > 1) {
+            throw Failure.misuse(
+                    "unexpected '" + what.get(1) + "' after the program", "Put the program's own arguments after --.");
+        }
+        return environment
+                .program(
+                        Files.exists(Path.of(name))
+                                ? Path.of(name).toAbsolutePath().toString()
+                                : name)
+                .orElseThrow(() -> Failure.misuse(
+                        name + " is neither a C source nor a program that can be run",
+                        "Name a .c file, or a program built by `outgrow cc`."));
+    }
+
+    private int launch(Path program, List<String> programArguments) {
+        Path mpirun = Mpi.find(environment).launcher(environment);
+        Command command = Command.of(mpirun).with("-n", Integer.toString(ranks));
+        if (Mpi.versionOf(mpirun)
+                .filter(version -> version.matches(".*(Open MPI|OpenRTE).*"))
+                .isPresent()) {
+            command = command.with("--oversubscribe");
+            if (System.getProperty("user.name").equals("root")) {
+                command = command.with("--allow-run-as-root");
+            }
+            if (threads.orElse(1) > 1) {
+                command = command.with("--bind-to", "none"); // or a rank's threads would share one core
+            }
+        }
+        if (threads.isPresent()) {
+            command = new Command(List.of("env", "OMP_NUM_THREADS=" + threads.getAsInt())).with(command.words());
+        }
+        return command.with(program.toString()).with(programArguments).run();
+    }
+}

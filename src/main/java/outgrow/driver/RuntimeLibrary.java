@@ -1,0 +1,128 @@
+package outgrow.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import outgrow.diagnostics.Failure;
+
+/** The C runtime. It is built on first use against the user's MPI, and kept in a cache. */
+final class RuntimeLibrary {
+    /** The linker script knows the object by this name. */
+    private static final String OBJECT = "outgrow-runtime.o";
+
+    private final Environment environment;
+    private final Clang clang;
+    private final Mpi mpi;
+    private final Path sources;
+
+    RuntimeLibrary(Environment environment, Clang clang, Mpi mpi) {
+        this.environment = environment;
+        this.clang = clang;
+        this.mpi = mpi;
+        this.sources = environment.home().resolve("runtime");
+    }
+
+    /** What a program's link needs after its own objects. Builds the runtime if need be. */
+    List<String> linkFlags() throws IOException {
+        List<String> flags = new ArrayList<>(
+                List.of(object().toString(), "-T", sources.resolve("outgrow.ld").toString()));
+        // Binding at start-up keeps the dynamic loader out of the fault handler.
+        flags.addAll(List.of("-no-pie", "-fuse-ld=bfd", "-Wl,--wrap=__libc_start_main,--build-id,-z,now"));
+        flags.addAll(mpi.linkFlags());
+        flags.addAll(List.of("-pthread", "-Wl,--push-state,--as-needed", "-ldl", "-latomic", "-Wl,--pop-state"));
+        return flags;
+    }
+
+    Path object() throws IOException {
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(sources)) {
+            files = all.filter(Files::isRegularFile).sorted().toList();
+        }
+        Command compile = compileCommand();
+        Path object = environment
+                .cache()
+                .resolve("runtime")
+                .resolve(keyOf(compile, files))
+                .resolve(OBJECT);
+        if (!Files.exists(object)) {
+            build(
+                    compile,
+                    files.stream()
+                            .filter(file -> file.toString().endsWith(".c"))
+                            .toList(),
+                    object);
+        }
+        return object;
+    }
+
+    /** The medium code model lets the runtime reach the end of a program's static arrays, however large. */
+    private Command compileCommand() {
+        Command command = clang.command()
+                .with("-std=c11", "-D_GNU_SOURCE", "-O2", "-fno-pic", "-mcmodel=medium", "-fvisibility=hidden")
+                .with("-fno-builtin-malloc", "-fno-builtin-calloc", "-U_FORTIFY_SOURCE", "-I" + sources)
+                .with(mpi.compileFlags());
+        return clang.tool("addr2line", environment)
+                .map(tool -> command.with("-DSYMBOLIZER=\"" + tool.toString().replaceAll("[\"\\\\]", "\\\\$0") + "\""))
+                .orElse(command);
+    }
+
+    /** Several compilers may be doing this at once, so the result appears in one step. */
+    private void build(Command compile, List<Path> files, Path object) throws IOException {
+        Path objcopy = clang.tool("objcopy", environment)
+                .orElseThrow(() -> Failure.of("objcopy was not found", "Install binutils, or LLVM's tools."));
+        try (TemporaryDirectory scratch = scratchBeside(object)) {
+            List<String> parts = IntStream.range(0, files.size())
+                    .parallel()
+                    .mapToObj(i -> {
+                        String part = scratch.path().resolve(i + ".o").toString();
+                        compile.with("-c", files.get(i).toString(), "-o", part).runOrFail();
+                        return part;
+                    })
+                    .toList();
+            Path whole = scratch.path().resolve(OBJECT);
+            clang.command()
+                    .with("-r", "-nostdlib", "-o", whole.toString())
+                    .with(parts)
+                    .runOrFail();
+            Command.of(objcopy).with("--localize-hidden", whole.toString()).runOrFail();
+            Files.move(whole, object, StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+
+    private TemporaryDirectory scratchBeside(Path object) {
+        try {
+            return TemporaryDirectory.within(object.resolveSibling(""));
+        } catch (IOException e) {
+            throw Failure.of(
+                    "cannot write to the cache " + environment.cache() + ": " + e.getMessage(),
+                    "Set OUTGROW_CACHE to a directory that you may write to.");
+        }
+    }
+
+    /** An MPI that is upgraded in place shows in its wrapper's date. */
+    private String keyOf(Command compile, List<Path> files) throws IOException {
+        MessageDigest digest;
+        try {
+            digest = MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+        digest.update(List.of(compile, mpi, Files.getLastModifiedTime(mpi.wrapper()))
+                .toString()
+                .getBytes(UTF_8));
+        for (Path file : files) {
+            digest.update(Files.readAllBytes(file));
+        }
+        return HexFormat.of().formatHex(digest.digest(), 0, 10);
+    }
+}

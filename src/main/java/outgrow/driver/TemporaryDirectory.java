@@ -1,0 +1,27 @@
+package outgrow.driver;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+record TemporaryDirectory(Path path) implements AutoCloseable {
+    static TemporaryDirectory create() throws IOException {
+        return within(Path.of(System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir"))));
+    }
+
+    static TemporaryDirectory within(Path parent) throws IOException {
+        return new TemporaryDirectory(Files.createTempDirectory(Files.createDirectories(parent), "outgrow-")
+                .toAbsolutePath());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Stream<Path> files = Files.walk(path)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}

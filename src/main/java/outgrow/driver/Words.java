@@ -1,0 +1,83 @@
+package outgrow.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import outgrow.diagnostics.Failure;
+
+/** Command lines that come as text: response files, and what {@code mpicc -show} prints. */
+final class Words {
+    private static final int MAX_NESTING = 32;
+
+    private Words() {}
+
+    /** Splits at white space. Quotes group, and a backslash takes the next character as it is, as in GNU tools. */
+    static List<String> split(String text) {
+        List<String> words = new ArrayList<>();
+        StringBuilder word = new StringBuilder();
+        boolean inWord = false;
+        char quote = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '\\' && i + 1 < text.length()) {
+                char escaped = text.charAt(++i);
+                if (escaped != '\n') {
+                    word.append(escaped);
+                    inWord = true;
+                }
+            } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+                quote = quote == 0 ? c : 0;
+                inWord = true;
+            } else if (quote != 0 || !Character.isWhitespace(c)) {
+                word.append(c);
+                inWord = true;
+            } else if (inWord) {
+                words.add(word.toString());
+                word.setLength(0);
+                inWord = false;
+            }
+        }
+        if (inWord) {
+            words.add(word.toString());
+        }
+        return words;
+    }
+
+    /** Replaces each {@code @FILE} with the words in that file. */
+    static List<String> expandResponseFiles(List<String> arguments) {
+        return expand(arguments, 0);
+    }
+
+    private static List<String> expand(List<String> arguments, int nesting) {
+        List<String> expanded = new ArrayList<>();
+        for (String argument : arguments) {
+            if (!argument.startsWith("@") || !Files.exists(Path.of(argument.substring(1)))) {
+                expanded.add(argument); // clang says what is wrong with it
+            } else if (nesting == MAX_NESTING) {
+                throw Failure.misuse("the response file " + argument + " includes itself", "Remove the cycle.");
+            } else {
+                expanded.addAll(expand(split(read(Path.of(argument.substring(1)))), nesting + 1));
+            }
+        }
+        return expanded;
+    }
+
+    private static String read(Path file) {
+        try {
+            byte[] bytes = Files.readAllBytes(file);
+            boolean wide =
+                    bytes.length >= 2 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
+            return new String(bytes, wide ? UTF_16 : UTF_8)
+                    .replaceFirst("^\uFEFF", "")
+                    .replaceAll("\r\n?", "\n");
+        } catch (IOException e) {
+            throw Failure.misuse(
+                    "cannot read the response file " + file + ": " + e.getMessage(), "Check its name and permissions.");
+        }
+    }
+}

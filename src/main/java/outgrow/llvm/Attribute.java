@@ -1,0 +1,29 @@
+package outgrow.llvm;
+
+public enum Attribute {
+    NO_INLINE("noinline", 0),
+    OPTIMISE_FOR_SIZE("optsize", 0),
+    UNWIND_TABLE("uwtable", 2),
+    NO_MEMORY("memory", 0),
+    NO_UNWIND("nounwind", 0),
+    WILL_RETURN("willreturn", 0),
+    SPECULATABLE("speculatable", 0);
+
+    static final int OF_FUNCTION = -1;
+
+    private final String spelling;
+    private final long argument;
+
+    Attribute(String spelling, long argument) {
+        this.spelling = spelling;
+        this.argument = argument;
+    }
+
+    long create(Value owner) {
+        try (Scratch scratch = new Scratch()) {
+            int kind = Llvm.integer("LLVMGetEnumAttributeKindForName", scratch.text(spelling), spelling.length());
+            return Llvm.call(
+                    "LLVMCreateEnumAttribute", Llvm.call("LLVMGetValueContext", owner.handle()), kind, argument);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package outgrow.llvm;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+public record Block(long handle) {
+    public Function function() {
+        return new Function(new Value(Llvm.call("LLVMGetBasicBlockParent", handle)));
+    }
+
+    public List<Value> instructions() {
+        return Llvm.chain(Llvm.call("LLVMGetFirstInstruction", handle), "LLVMGetNextInstruction", Value::new);
+    }
+
+    public Value first() {
+        return new Value(Llvm.call("LLVMGetFirstInstruction", handle));
+    }
+
+    public Value terminator() {
+        return new Value(Llvm.call("LLVMGetBasicBlockTerminator", handle));
+    }
+
+    /** The first of a switch is its default. */
+    public List<Block> successors() {
+        long terminator = terminator().handle();
+        return IntStream.range(0, Llvm.integer("LLVMGetNumSuccessors", terminator))
+                .mapToObj(i -> new Block(Llvm.call("LLVMGetSuccessor", terminator, i)))
+                .toList();
+    }
+}

@@ -1,0 +1,164 @@
+package outgrow.llvm;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Inserts instructions at one place. Any number of builders may be in use on a module at once. */
+public final class Builder {
+    private final IrModule module;
+    private final Block block;
+    private final @Nullable Value before;
+
+    private Builder(IrModule module, Block block, @Nullable Value before) {
+        this.module = module;
+        this.block = block;
+        this.before = before;
+    }
+
+    /** What it builds has the instruction's source line. */
+    public static Builder before(IrModule module, Value instruction) {
+        return new Builder(module, instruction.block(), instruction);
+    }
+
+    public static Builder atEnd(IrModule module, Block block) {
+        return new Builder(module, block, null);
+    }
+
+    public Value word(long number) {
+        return module.word().constant(number);
+    }
+
+    /** A variable in the function's frame, however often this place is reached. */
+    public Value local(Type type) {
+        Block entry = block.function().entry();
+        Builder top = entry.first().handle() == 0 ? atEnd(module, entry) : before(module, entry.first());
+        return top.build("LLVMBuildAlloca", type.handle(), Llvm.NO_NAME);
+    }
+
+    /** A local array that holds these words. */
+    public Value words(List<Value> words) {
+        Value array = local(module.word().arrayOf(words.size()));
+        for (int i = 0; i < words.size(); i++) {
+            store(words.get(i), wordAt(array, i));
+        }
+        return array;
+    }
+
+    public Value wordAt(Value array, int index) {
+        return element(module.word(), array, List.of(word(index)));
+    }
+
+    public Value element(Type indexed, Value base, List<Value> indices) {
+        try (Scratch scratch = new Scratch()) {
+            return build(
+                    "LLVMBuildGEP2",
+                    indexed.handle(),
+                    base.handle(),
+                    scratch.values(indices),
+                    indices.size(),
+                    Llvm.NO_NAME);
+        }
+    }
+
+    public Value field(Type struct, Value base, int index) {
+        return build("LLVMBuildStructGEP2", struct.handle(), base.handle(), index, Llvm.NO_NAME);
+    }
+
+    public Value load(Type type, Value address) {
+        return build("LLVMBuildLoad2", type.handle(), address.handle(), Llvm.NO_NAME);
+    }
+
+    public void store(Value value, Value address) {
+        build("LLVMBuildStore", value.handle(), address.handle());
+    }
+
+    public Value binary(Opcode opcode, Value left, Value right) {
+        return build("LLVMBuildBinOp", opcode.number, left.handle(), right.handle(), Llvm.NO_NAME);
+    }
+
+    public Value compare(Comparison comparison, Value left, Value right) {
+        return build("LLVMBuildICmp", comparison.number, left.handle(), right.handle(), Llvm.NO_NAME);
+    }
+
+    public Value select(Value condition, Value ifTrue, Value ifFalse) {
+        return build("LLVMBuildSelect", condition.handle(), ifTrue.handle(), ifFalse.handle(), Llvm.NO_NAME);
+    }
+
+    public Value cast(Opcode opcode, Value value, Type type) {
+        return build("LLVMBuildCast", opcode.number, value.handle(), type.handle(), Llvm.NO_NAME);
+    }
+
+    public Value resize(Value integer, Type type, boolean signed) {
+        return build("LLVMBuildIntCast2", integer.handle(), type.handle(), signed ? 1 : 0, Llvm.NO_NAME);
+    }
+
+    /** A pointer or an integer as a signed word. True becomes one. */
+    public Value toWord(Value value) {
+        return value.type().isPointer()
+                ? cast(Opcode.POINTER_TO_INTEGER, value, module.word())
+                : resize(value, module.word(), value.type().bits() > 1);
+    }
+
+    /** Turns an undefined value into some fixed one. */
+    public Value freeze(Value value) {
+        return build("LLVMBuildFreeze", value.handle(), Llvm.NO_NAME);
+    }
+
+    public Value call(Function callee, List<Value> arguments) {
+        try (Scratch scratch = new Scratch()) {
+            return build(
+                    "LLVMBuildCall2",
+                    callee.signature().handle(),
+                    callee.value().handle(),
+                    scratch.values(arguments),
+                    arguments.size(),
+                    Llvm.NO_NAME);
+        }
+    }
+
+    /** Calls an external function, whose signature follows from the arguments. */
+    public Value call(String name, Type result, Value... arguments) {
+        List<Value> list = List.of(arguments);
+        return call(
+                module.declare(
+                        name, result.functionOf(list.stream().map(Value::type).toList())),
+                list);
+    }
+
+    /** A copy of an instruction, with its attributes but not its source line. */
+    public Value copy(Value instruction) {
+        long copy = Llvm.call("LLVMInstructionClone", instruction.handle());
+        Llvm.call("LLVMInstructionSetDebugLoc", copy, 0);
+        build("LLVMInsertIntoBuilder", copy);
+        return new Value(copy);
+    }
+
+    public void jump(Block target) {
+        build("LLVMBuildBr", target.handle());
+    }
+
+    public void branch(Value condition, Block ifTrue, Block ifFalse) {
+        build("LLVMBuildCondBr", condition.handle(), ifTrue.handle(), ifFalse.handle());
+    }
+
+    public void returnNothing() {
+        build("LLVMBuildRetVoid");
+    }
+
+    public void returnValue(Value value) {
+        build("LLVMBuildRet", value.handle());
+    }
+
+    private Value build(String function, long... operands) {
+        Llvm.call("LLVMSetCurrentDebugLocation2", module.builder, 0);
+        if (before == null) {
+            Llvm.call("LLVMPositionBuilderAtEnd", module.builder, block.handle());
+        } else {
+            Llvm.call("LLVMPositionBuilderBefore", module.builder, before.handle());
+        }
+        long[] arguments = new long[operands.length + 1];
+        arguments[0] = module.builder;
+        System.arraycopy(operands, 0, arguments, 1, operands.length);
+        return new Value(Llvm.call(function, arguments));
+    }
+}

@@ -1,0 +1,40 @@
+package outgrow.llvm;
+
+/** An integer comparison, without regard to sign. One that is built is signed. */
+public enum Comparison {
+    EQUAL(32),
+    UNEQUAL(33),
+    GREATER(38),
+    AT_LEAST(39),
+    LESS(40),
+    AT_MOST(41);
+
+    final int number;
+
+    Comparison(int number) {
+        this.number = number;
+    }
+
+    public Comparison negated() {
+        return switch (this) {
+            case EQUAL -> UNEQUAL;
+            case UNEQUAL -> EQUAL;
+            case GREATER -> AT_MOST;
+            case AT_LEAST -> LESS;
+            case LESS -> AT_LEAST;
+            case AT_MOST -> GREATER;
+        };
+    }
+
+    static Comparison of(int number) {
+        return switch (number) {
+            case 32 -> EQUAL;
+            case 33 -> UNEQUAL;
+            case 34, 38 -> GREATER;
+            case 35, 39 -> AT_LEAST;
+            case 36, 40 -> LESS;
+            case 37, 41 -> AT_MOST;
+            default -> throw new IllegalArgumentException("predicate " + number);
+        };
+    }
+}

@@ -1,0 +1,62 @@
+package outgrow.llvm;
+
+import java.util.List;
+
+public record Function(Value value) {
+    public String name() {
+        return value.name();
+    }
+
+    public Type signature() {
+        return new Type(Llvm.call("LLVMGlobalGetValueType", value.handle()));
+    }
+
+    public boolean hasBody() {
+        return !Llvm.test("LLVMIsDeclaration", value.handle());
+    }
+
+    /** Whether the code lives elsewhere, even if a header supplied a body for inlining. */
+    public boolean isImported() {
+        return !hasBody() || Linkage.of(value) == Linkage.AVAILABLE_EXTERNALLY;
+    }
+
+    /** Whether this module holds all of its uses. */
+    public boolean isLocal() {
+        return Linkage.of(value) == Linkage.INTERNAL || Linkage.of(value) == Linkage.PRIVATE;
+    }
+
+    public List<Value> parameters() {
+        return Llvm.chain(Llvm.call("LLVMGetFirstParam", value.handle()), "LLVMGetNextParam", Value::new);
+    }
+
+    public List<Block> blocks() {
+        return Llvm.chain(Llvm.call("LLVMGetFirstBasicBlock", value.handle()), "LLVMGetNextBasicBlock", Block::new);
+    }
+
+    public Block entry() {
+        return new Block(Llvm.call("LLVMGetFirstBasicBlock", value.handle()));
+    }
+
+    public List<Value> instructions() {
+        return blocks().stream().flatMap(block -> block.instructions().stream()).toList();
+    }
+
+    /** The direct calls of this function. */
+    public List<Value> calls() {
+        return value.users().stream()
+                .filter(user -> user.callee().filter(this::equals).isPresent())
+                .toList();
+    }
+
+    public Block addBlock() {
+        long context = Llvm.call("LLVMGetValueContext", value.handle());
+        return new Block(Llvm.call("LLVMAppendBasicBlockInContext", context, value.handle(), Llvm.NO_NAME));
+    }
+
+    public Function with(Attribute... attributes) {
+        for (Attribute attribute : attributes) {
+            Llvm.call("LLVMAddAttributeAtIndex", value.handle(), Attribute.OF_FUNCTION, attribute.create(value));
+        }
+        return this;
+    }
+}

@@ -1,0 +1,58 @@
+package outgrow.llvm;
+
+/** The instructions that the passes tell apart, with their numbers in the C API. */
+public enum Opcode {
+    RETURN(1),
+    BRANCH(2),
+    SWITCH(3),
+    INVOKE(5),
+    ADD(8),
+    SUBTRACT(10),
+    MULTIPLY(12),
+    DIVIDE_UNSIGNED(14),
+    DIVIDE(15),
+    REMAINDER_UNSIGNED(17),
+    REMAINDER(18),
+    SHIFT_LEFT(20),
+    SHIFT_RIGHT_UNSIGNED(21),
+    SHIFT_RIGHT(22),
+    AND(23),
+    OR(24),
+    XOR(25),
+    ALLOCA(26),
+    LOAD(27),
+    STORE(28),
+    ELEMENT_POINTER(29),
+    TRUNCATE(30),
+    ZERO_EXTEND(31),
+    SIGN_EXTEND(32),
+    POINTER_TO_INTEGER(39),
+    INTEGER_TO_POINTER(40),
+    COMPARE(42),
+    PHI(44),
+    CALL(45),
+    SELECT(46),
+    FENCE(55),
+    COMPARE_EXCHANGE(56),
+    ATOMIC_UPDATE(57),
+    FREEZE(68),
+    /** Any other instruction, or a value that is not an operation. */
+    OTHER(0);
+
+    private static final Opcode[] ALL = values();
+
+    final int number;
+
+    Opcode(int number) {
+        this.number = number;
+    }
+
+    static Opcode of(int number) {
+        for (Opcode opcode : ALL) {
+            if (opcode.number == number) {
+                return opcode;
+            }
+        }
+        return OTHER;
+    }
+}

@@ -1,0 +1,177 @@
+package outgrow.llvm;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import outgrow.diagnostics.Place;
+
+/** An instruction, constant, argument or global. As in the C API, a method holds only for the kinds that it names. */
+public record Value(long handle) {
+    /** Where a phi gets a value. */
+    public record Incoming(Value value, Block from) {}
+
+    public Type type() {
+        return new Type(Llvm.call("LLVMTypeOf", handle));
+    }
+
+    public String name() {
+        return Llvm.counted("LLVMGetValueName2", handle);
+    }
+
+    public boolean isInstruction() {
+        return is("LLVMIsAInstruction");
+    }
+
+    /** Globals are constants too: their addresses are. */
+    public boolean isConstant() {
+        return is("LLVMIsAConstant");
+    }
+
+    public boolean isConstantExpression() {
+        return is("LLVMIsAConstantExpr");
+    }
+
+    public Optional<Function> asFunction() {
+        return is("LLVMIsAFunction") ? Optional.of(new Function(this)) : Optional.empty();
+    }
+
+    public Optional<Variable> asVariable() {
+        return is("LLVMIsAGlobalVariable") ? Optional.of(new Variable(this)) : Optional.empty();
+    }
+
+    /** Sign-extended, except that true is one. */
+    public OptionalLong asNumber() {
+        if (!is("LLVMIsAConstantInt") || !type().isWord()) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(
+                Llvm.call(type().bits() == 1 ? "LLVMConstIntGetZExtValue" : "LLVMConstIntGetSExtValue", handle));
+    }
+
+    /** Of an instruction or a constant expression. */
+    public Opcode opcode() {
+        return Opcode.of(
+                Llvm.integer(isConstantExpression() ? "LLVMGetConstOpcode" : "LLVMGetInstructionOpcode", handle));
+    }
+
+    public Value operand(int index) {
+        return new Value(Llvm.call("LLVMGetOperand", handle, index));
+    }
+
+    public List<Value> operands() {
+        return IntStream.range(0, Llvm.integer("LLVMGetNumOperands", handle))
+                .mapToObj(this::operand)
+                .toList();
+    }
+
+    public void setOperand(int index, Value value) {
+        Llvm.call("LLVMSetOperand", handle, index, value.handle);
+    }
+
+    public List<Value> users() {
+        return Llvm.chain(
+                        Llvm.call("LLVMGetFirstUse", handle),
+                        "LLVMGetNextUse",
+                        use -> new Value(Llvm.call("LLVMGetUser", use)))
+                .stream()
+                .distinct()
+                .toList()
+                .reversed();
+    }
+
+    public void replaceUsesWith(Value replacement) {
+        Llvm.call("LLVMReplaceAllUsesWith", handle, replacement.handle);
+    }
+
+    /** Removes an instruction, and gives its users the replacement. */
+    public void replaceWith(Value replacement) {
+        if (!type().isVoid()) {
+            replaceUsesWith(replacement);
+        }
+        erase();
+    }
+
+    public void erase() {
+        Llvm.call("LLVMInstructionEraseFromParent", handle);
+    }
+
+    public Block block() {
+        return new Block(Llvm.call("LLVMGetInstructionParent", handle));
+    }
+
+    /** The instruction after one that does not end its block. */
+    public Value next() {
+        return new Value(Llvm.call("LLVMGetNextInstruction", handle));
+    }
+
+    /** Of an instruction: its own place, or else its function's. */
+    public Optional<Place> place() {
+        return ownPlace(Llvm.integer("LLVMGetDebugLocColumn", handle))
+                .or(() -> block().function().value().ownPlace(0));
+    }
+
+    Optional<Place> ownPlace(int column) {
+        int line = Llvm.integer("LLVMGetDebugLocLine", handle);
+        return line == 0
+                ? Optional.empty()
+                : Optional.of(new Place(Llvm.counted("LLVMGetDebugLocFilename", handle), line, column));
+    }
+
+    /** Empty unless this is a direct call. */
+    public Optional<Function> callee() {
+        return opcode() == Opcode.CALL || opcode() == Opcode.INVOKE
+                ? new Value(Llvm.call("LLVMGetCalledValue", handle)).asFunction()
+                : Optional.empty();
+    }
+
+    /** Whether this is a direct call of a function whose name starts so. */
+    public boolean calls(String prefix) {
+        return callee().filter(function -> function.name().startsWith(prefix)).isPresent();
+    }
+
+    public List<Value> arguments() {
+        return operands().subList(0, Llvm.integer("LLVMGetNumArgOperands", handle));
+    }
+
+    /** Of a call. */
+    public void forbidInlining() {
+        Llvm.call("LLVMAddCallSiteAttribute", handle, Attribute.OF_FUNCTION, Attribute.NO_INLINE.create(this));
+    }
+
+    public List<Incoming> incoming() {
+        return IntStream.range(0, Llvm.integer("LLVMCountIncoming", handle))
+                .mapToObj(i -> new Incoming(operand(i), new Block(Llvm.call("LLVMGetIncomingBlock", handle, i))))
+                .toList();
+    }
+
+    /** Empty unless this is a conditional branch, whose first successor is the one for true. */
+    public Optional<Value> condition() {
+        return opcode() == Opcode.BRANCH && Llvm.test("LLVMIsConditional", handle)
+                ? Optional.of(new Value(Llvm.call("LLVMGetCondition", handle)))
+                : Optional.empty();
+    }
+
+    public Comparison comparison() {
+        return Comparison.of(Llvm.integer("LLVMGetICmpPredicate", handle));
+    }
+
+    /** Of an alloca. */
+    public Type allocatedType() {
+        return new Type(Llvm.call("LLVMGetAllocatedType", handle));
+    }
+
+    /** Of an element pointer: the type that its first index counts in. */
+    public Type indexedType() {
+        return new Type(Llvm.call("LLVMGetGEPSourceElementType", handle));
+    }
+
+    /** Of a load or a store. */
+    public boolean isOrdered() {
+        return Llvm.integer("LLVMGetOrdering", handle) != 0;
+    }
+
+    private boolean is(String cast) {
+        return Llvm.call(cast, handle) != 0;
+    }
+}

@@ -1,0 +1,34 @@
+package outgrow.llvm;
+
+/** A global variable. */
+public record Variable(Value address) {
+    public boolean isDefined() {
+        return !Llvm.test("LLVMIsDeclaration", address.handle());
+    }
+
+    public boolean isReadOnly() {
+        return Llvm.test("LLVMIsGlobalConstant", address.handle());
+    }
+
+    public boolean isThreadLocal() {
+        return Llvm.test("LLVMIsThreadLocal", address.handle());
+    }
+
+    public boolean startsAsZeros() {
+        return Llvm.test("LLVMIsNull", Llvm.call("LLVMGetInitializer", address.handle()));
+    }
+
+    public void clearThreadLocal() {
+        Llvm.call("LLVMSetThreadLocal", address.handle(), 0);
+    }
+
+    public void moveTo(String section) {
+        if (Linkage.of(address) == Linkage.COMMON) {
+            Linkage.set(address, Linkage.WEAK); // the nearest kind that can have a section
+        }
+        Llvm.call("LLVMSetGlobalConstant", address.handle(), 0); // a section is all writable, or not at all
+        try (Scratch scratch = new Scratch()) {
+            Llvm.call("LLVMSetSection", address.handle(), scratch.text(section));
+        }
+    }
+}
