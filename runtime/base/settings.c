@@ -54,6 +54,20 @@ static bool read_threads(const char *value, struct settings *into) {
     return parse_count(value, ",", &into->threads_per_rank);
 }
 
+static bool read_schedule(const char *value, struct settings *into) {
+    static const char *const kinds[] = {"static", "dynamic", "guided", "auto"};
+    const char *modifier_end = strchr(value, ':');
+    value = skip_blanks(modifier_end == NULL ? value : modifier_end + 1);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (strncasecmp(value, kinds[i], strlen(kinds[i])) == 0) {
+            const char *rest = skip_blanks(value + strlen(kinds[i]));
+            into->schedule.kind = KIND_STATIC + (int)i;
+            return *rest == '\0' || (*rest == ',' && parse_count(rest + 1, "", &into->schedule.chunk));
+        }
+    }
+    return false;
+}
+
 static bool read_metrics(const char *value, struct settings *into) {
     return (size_t)snprintf(into->metrics_path, sizeof into->metrics_path, "%s", value) < sizeof into->metrics_path;
 }
@@ -79,6 +93,7 @@ static const struct setting {
     {"OUTGROW_PAGES", read_pages, "userfaultfd or mprotect"},
     {"OUTGROW_FOOTPRINTS", read_footprints, "on or off"},
     {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
+    {"OMP_SCHEDULE", read_schedule, "static, dynamic, guided or auto, and perhaps a comma and a chunk size"},
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},
     {"OUTGROW_CACHE", NULL, NULL},
     {"OUTGROW_CLANG", NULL, NULL},

@@ -7,12 +7,19 @@
 
 enum page_backend_choice { PAGES_AUTOMATIC, PAGES_USERFAULTFD, PAGES_MPROTECT };
 
+// The kinds have the numbers of omp_sched_t.
+struct loop_schedule {
+    enum { KIND_STATIC = 1, KIND_DYNAMIC, KIND_GUIDED, KIND_AUTO } kind;
+    int chunk;
+};
+
 // Zero stands for "not given".
 struct settings {
     size_t memory_bytes;
     size_t stack_bytes;
     int team;
     int threads_per_rank;
+    struct loop_schedule schedule;
     enum page_backend_choice pages;
     bool ignore_footprints;
     char metrics_path[PATH_MAX];

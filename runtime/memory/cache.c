@@ -34,7 +34,7 @@ static void lengthen_lease(struct page *page, unsigned levels) {
 bool cache_missed_soon(uintptr_t number) {
     const struct page *page = page_at(number);
     return (page->departure == RETURNED || page->departure == EXPIRED) &&
-           (uint16_t)(engine_epoch() - page->departure_epoch) <= SOON_EPOCHS;
+           (uint16_t)(engine_epoch() - page->stamp) <= SOON_EPOCHS;
 }
 
 void cache_admit(uintptr_t number) {
@@ -172,7 +172,7 @@ static void take_over_drifting(void) {
         if (page_is_subscribed(page) && page->drift > 0) {
             lengthen_lease(page, 1); // a refusal makes the next try later
             runs_add(&runs, number);
-            BUFFER_PUSH(&wishes, struct wish, {number, number + 1}, COPY_TO_WRITE, TAKE_ALWAYS, true);
+            BUFFER_PUSH(&wishes, struct wish, {number, number + 1}, COPY_TO_WRITE, TAKE_IDLE, true);
         }
     }
     runs_finish(&runs);

@@ -55,9 +55,14 @@ void page_depart(uintptr_t number, enum departure why, int home) {
     page_become(number, ABSENT, home);
     struct page *page = page_at(number);
     page->departure = (uint8_t)why;
-    page->departure_epoch = (uint16_t)engine_epoch();
+    page->stamp = (uint16_t)engine_epoch();
     page->claimed = false;
     page->drift = 0;
+}
+
+void page_claim(struct page *page) {
+ page->claimed = true;
+ page->stamp = (uint16_t)engine_epoch();
 }
 
 void page_add_subscriber(struct page *page, int rank) {

@@ -20,7 +20,7 @@ struct page {
     struct subscribers *subscribers; // at home; null for none
     uint32_t twin;                   // while TWINNED
     uint16_t home;
-    uint16_t departure_epoch;
+    uint16_t stamp; // the epoch of its departure, or at home of its last claim
     uint16_t credit; // what a subscription may still cost before it has to prove its use
     uint8_t state;
     uint8_t departure;
@@ -78,6 +78,8 @@ void page_become(uintptr_t number, enum page_state state, int home);
 
 // Records that a page has left for `home`.
 void page_depart(uintptr_t number, enum departure why, int home);
+
+void page_claim(struct page *page);
 
 void page_add_subscriber(struct page *page, int rank);
 void page_remove_subscriber(struct page *page, int rank);

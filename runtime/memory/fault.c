@@ -44,22 +44,34 @@ static size_t pages_to_read_ahead(uintptr_t number, struct range extent) {
     return misses < MISSES_FOR_BLOCK || page->departure == STOLEN ? GROUP_PAGES : BLOCK_PAGES;
 }
 
-static struct wish wish_for(uintptr_t number, bool writing, struct range extent) {
-    size_t window = pages_to_read_ahead(number, extent);
+static struct wish wish_for(uintptr_t number, bool writing, struct range extent, size_t window) {
     uintptr_t start = round_down(number, window);
     struct wish wish = {.numbers = range_overlap(extent, (struct range){start, start + window})};
     bool in_team = thread_role == ROLE_TEAM;
     if (writing) {
-        wish.copy = COPY_TO_WRITE;
-        wish.take = window > 1 ? TAKE_ALWAYS : TAKE_UNCLAIMED;
-    } else if (window == 1) {
-        wish.copy = COPY_SUBSCRIBE;
-    } else if (in_team) {
+        // A subscription keeps a page from moving, which is too much harm for a guess as wide as a block.
+        wish.copy = window == BLOCK_PAGES ? COPY_NONE : COPY_TO_WRITE;
+        wish.take = window > 1 ? TAKE_IDLE : TAKE_UNCLAIMED;
+    } else if (in_team || window == 1) {
+        bool has_room = residency.home_pages * PAGE_BYTES < budget_for_home();
         wish.copy = COPY_AS_USED;
-        wish.take = residency.home_pages * PAGE_BYTES < budget_for_home() ? TAKE_UNCLAIMED : TAKE_NEVER;
+        wish.take = window > 1 && has_room ? TAKE_UNCLAIMED : TAKE_NEVER;
     }
     wish.claim = in_team && wish.take != TAKE_NEVER;
     return wish;
+}
+
+static void bring(uintptr_t number, bool writing, struct range extent) {
+    size_t window = pages_to_read_ahead(number, extent);
+    bool thrashing = block_of(number)->oustings > (thread_role == ROLE_TEAM ? 0 : OUSTINGS_TOLERATED_ALONE);
+    do {
+        struct wish wish = wish_for(number, writing, extent, window);
+        size_t received = fetch(&wish, 1);
+        if (thrashing) {
+            budget_relax(received * PAGE_BYTES);
+        }
+        window = min_size(window, GROUP_PAGES);
+    } while (!page_allows(page_at(number), writing));
 }
 
 bool fault_resolve(uintptr_t address, bool writing) {
@@ -72,13 +84,8 @@ bool fault_resolve(uintptr_t address, bool writing) {
     counters.faults++;
     footprint_apply_pending();
     engine_lock();
-    while (!page_allows(page_at(number), writing)) {
-        struct wish wish = wish_for(number, writing, extent);
-        bool thrashing = block_of(number)->oustings > (thread_role == ROLE_TEAM ? 0 : OUSTINGS_TOLERATED_ALONE);
-        size_t received = fetch(&wish, 1);
-        if (thrashing) {
-            budget_relax(received * PAGE_BYTES);
-        }
+    if (!page_allows(page_at(number), writing)) {
+        bring(number, writing, extent);
     }
     engine_unlock();
     return true;

@@ -97,8 +97,10 @@ static struct buffer *request_to(int home) {
     return &added->message;
 }
 
+static bool is_for_writing(const struct wish *wish) { return wish->copy == COPY_TO_WRITE || wish->copy == COPY_NONE; }
+
 static bool subscribes(const struct wish *wish, uintptr_t number) {
-    return wish->copy == COPY_AS_USED ? cache_missed_soon(number) : wish->copy != COPY_BORROW;
+    return wish->copy == COPY_AS_USED ? cache_missed_soon(number) : wish->copy >= COPY_SUBSCRIBE;
 }
 
 static bool continues(const struct wish *wish, uintptr_t first, uintptr_t number) {
@@ -109,8 +111,7 @@ static bool continues(const struct wish *wish, uintptr_t first, uintptr_t number
 
 // The wish lies within one block.
 static void queue_requests(const struct wish *wish) {
-    if (wish->copy == COPY_TO_WRITE) {
-        drop_borrowed(wish->numbers);
+    if (is_for_writing(wish)) { drop_borrowed(wish->numbers);
     }
     for (struct range run = {wish->numbers.start, 0}; run.start < wish->numbers.end; run.start = run.end) {
         const struct page *page = page_at(run.start);
@@ -126,7 +127,7 @@ static void queue_requests(const struct wish *wish) {
             pages_received += range_length(run);
         } else {
             BUFFER_PUSH(request_to(page->home), struct page_request, run.start, (uint16_t)range_length(run),
-                        (uint8_t)wish->take, subscribes(wish, run.start), wish->claim);
+                        (uint8_t)wish->take, wish->copy != COPY_NONE, subscribes(wish, run.start), wish->claim);
         }
     }
 }
@@ -153,7 +154,7 @@ static void fulfil(const struct wish *wishes, size_t count) {
         engine_await(is_answered, NULL);
     } while (must_ask_again);
     for (size_t i = 0; i < count; i++) {
-        if (wishes[i].copy == COPY_TO_WRITE) {
+        if (is_for_writing(&wishes[i])) {
             updates_allow_writes(wishes[i].numbers);
         }
     }
@@ -166,7 +167,7 @@ void fetch_claim(const struct wish *wishes, size_t count) {
             if (page_is_subscribed(page)) {
                 cache_renew(number);
             } else if (wish->claim && page_is_home(page) && page->state != ABSENT) {
-                page->claimed = true;
+                page_claim(page);
             }
         }
     }
@@ -175,7 +176,7 @@ void fetch_claim(const struct wish *wishes, size_t count) {
 static bool is_fulfilled(const struct wish *wish) {
     const struct page *first = page_at(wish->numbers.start);
     for (const struct page *page = first; page < first + range_length(wish->numbers); page++) {
-        if (!page_allows(page, wish->copy == COPY_TO_WRITE)) {
+        if (!page_allows(page, is_for_writing(wish))) {
             return false;
         }
     }

@@ -7,6 +7,7 @@
 // What kind of copy to get of a page that is not taken.
 enum copy {
     COPY_BORROW,
+    COPY_NONE, // for writing, but only what can be taken or is subscribed to already
     COPY_AS_USED, // a subscription if the page was missed soon after it last left
     COPY_SUBSCRIBE,
     COPY_TO_WRITE // a subscription, which also replaces a borrowed copy, and is made writable

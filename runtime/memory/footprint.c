@@ -149,7 +149,7 @@ static void add_wishes(struct buffer *wishes, const struct buffer *set, enum use
         uintptr_t inner_end = max_size(min_size(page_number(addresses.end), all.end), inner_start);
         struct wish edge = {.copy = COPY_TO_WRITE, .take = TAKE_UNCLAIMED, .claim = true};
         struct wish inner = {
-            .copy = COPY_TO_WRITE, .take = absent >= PAGES_TO_MOVE ? TAKE_ALWAYS : edge.take, .claim = true};
+            .copy = COPY_TO_WRITE, .take = absent >= PAGES_TO_MOVE ? TAKE_IDLE : edge.take, .claim = true};
         add_wish(wishes, edge, all.start, inner_start);
         add_wish(wishes, inner, inner_start, inner_end);
         add_wish(wishes, edge, inner_end, all.end);

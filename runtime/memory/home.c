@@ -9,15 +9,17 @@ void home_populate(struct range numbers, const void *contents, bool claim) {
     pages->install(page_addresses(numbers), contents, true);
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         page_become(number, EXCLUSIVE, job.rank);
-        page_at(number)->claimed = claim;
+        if (claim) {
+page_claim(page_at(number));
+}
     }
     spill_admit(numbers.start);
 }
 
 static bool may_move(uintptr_t number, enum take take) {
     const struct page *page = page_at(number);
-    return page_is_home(page) && page->subscribers == NULL && !page_is_stack(number) &&
-           (take == TAKE_ALWAYS || (take == TAKE_UNCLAIMED && !page->claimed));
+    enum take needed = !page->claimed ? TAKE_UNCLAIMED : page->stamp != (uint16_t)engine_epoch() ? TAKE_IDLE : TAKE_ALWAYS;
+    return page_is_home(page) && page->subscribers == NULL && !page_is_stack(number) && take >= needed;
 }
 
 static void append_run(struct buffer *reply, struct range numbers, enum outcome outcome, bool claim) {
@@ -77,7 +79,7 @@ static enum outcome decide(uintptr_t number, const struct page_request *request)
     if (may_move(number, request->take)) {
         return OUTCOME_GIVEN;
     }
-    return request->subscribe ? OUTCOME_SUBSCRIBED : OUTCOME_LENT;
+    return request->subscribe ? OUTCOME_SUBSCRIBED : request->copy ? OUTCOME_LENT : OUTCOME_KEPT;
 }
 
 static bool alike(uintptr_t one, uintptr_t other) {
@@ -96,8 +98,7 @@ static void serve(const struct page_request *request, int from, struct buffer *r
             give_run(reply, run, from, request->claim);
         } else if (outcome == OUTCOME_SUBSCRIBED) {
             subscribe_run(reply, run, from);
-        } else {
-            append_run(reply, run, outcome, false);
+        } else if (outcome != OUTCOME_KEPT) { append_run(reply, run, outcome, false);
         }
     }
     directory_compact(request->first);

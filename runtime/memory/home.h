@@ -7,18 +7,24 @@
 #include <stdbool.h>
 
 // When the asking rank becomes the home. Never if the page has subscribers, or is on a stack.
-enum take { TAKE_NEVER, TAKE_UNCLAIMED, TAKE_ALWAYS };
+enum take {
+    TAKE_NEVER,
+    TAKE_UNCLAIMED,
+    TAKE_IDLE, // also if claimed, but not in this epoch: two ranks at work on one page must share it
+    TAKE_ALWAYS
+};
 
 // MESSAGE_FETCH is a list of these. A run lies within one block.
 struct page_request {
     uint64_t first;
     uint16_t count;
     uint8_t take;
-    bool subscribe; // if the pages are not taken
+    bool copy; // if the pages are not taken
+ bool subscribe; // to such a copy
     bool claim;     // if they are
 };
 
-enum outcome { OUTCOME_REDIRECTED, OUTCOME_LENT, OUTCOME_SUBSCRIBED, OUTCOME_GIVEN };
+enum outcome { OUTCOME_KEPT, OUTCOME_REDIRECTED, OUTCOME_LENT, OUTCOME_SUBSCRIBED, OUTCOME_GIVEN };
 
 // MESSAGE_PAGES and MESSAGE_GIFT are lists of these, each followed by its pages' contents, if any.
 struct page_reply {

@@ -6,7 +6,7 @@
 struct twin {
     uintptr_t page;
     char *bytes;
-    uint32_t idle; // barriers since the page last changed
+    uint32_t idle; // releases since the page last changed
 };
 
 size_t twin_count(void);

@@ -7,8 +7,9 @@
 #include "memory/twins.h"
 #include "net/engine.h"
 
-// Comparing an unchanged page at this many barriers costs about as much as protecting it and taking a fault.
-enum { FIRST_PATIENCE = 64, MAX_PATIENCE_LEVEL = 6 };
+// Comparing an unchanged page at this many releases costs about as much as protecting it and taking a fault.
+// A few twins cost little, and get more patience each time that they prove to be still in use.
+enum { PATIENCE = 24, FEW_TWINS = 256, MAX_PATIENCE_LEVEL = 8 };
 
 // Diffs by the rank that they are for.
 struct outboxes {
@@ -121,10 +122,30 @@ void updates_deliver(void) {
     engine_await(is_delivered, NULL);
 }
 
-void updates_release(void) {
+// Returns whether a copy had changed.
+static bool queue_all_changes(bool at_barrier) {
+    bool wrote_copies = false;
+    struct buffer idle = {0};
     for (size_t i = 0; i < twin_count(); i++) {
-        queue_changes(twin_at(i));
+        struct twin *twin = twin_at(i);
+        struct page *page = page_at(twin->page);
+        uint32_t patience = twin_count() > FEW_TWINS ? PATIENCE : (uint32_t)PATIENCE << page->patience;
+        if (queue_changes(twin)) {
+            wrote_copies |= !page_is_home(page);
+            if (at_barrier && !page_is_home(page)) {
+                cache_note_written(twin->page);
+            }
+        } else if (++twin->idle > patience && !page_is_own_stack(twin->page)) {
+            page->patience = (uint8_t)min_size(page->patience + 4U, MAX_PATIENCE_LEVEL);
+            BUFFER_PUSH(&idle, uintptr_t, twin->page);
+        }
     }
+    retire_listed(&idle);
+    return wrote_copies;
+}
+
+void updates_release(void) {
+    queue_all_changes(false);
     updates_deliver();
 }
 
@@ -163,22 +184,7 @@ void updates_allow_writes(struct range numbers) {
 }
 
 bool updates_post(void) {
-    bool wrote_copies = false;
-    struct buffer idle = {0};
-    for (size_t i = 0; i < twin_count(); i++) {
-        struct twin *twin = twin_at(i);
-        struct page *page = page_at(twin->page);
-        if (queue_changes(twin)) {
-            if (!page_is_home(page)) {
-                wrote_copies = true;
-                cache_note_written(twin->page);
-            }
-        } else if (++twin->idle > (uint32_t)FIRST_PATIENCE << page->patience && !page_is_own_stack(twin->page)) {
-            page->patience = (uint8_t)min_size(page->patience + 2U, MAX_PATIENCE_LEVEL);
-            BUFFER_PUSH(&idle, uintptr_t, twin->page);
-        }
-    }
-    retire_listed(&idle);
+    bool wrote_copies = queue_all_changes(true);
     post_all(&own, PARCEL_UPDATES);
     return wrote_copies;
 }

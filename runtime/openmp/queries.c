@@ -18,6 +18,16 @@ EXPORT void omp_set_num_threads(int count) { self.next_size = count > 1 ? count 
 EXPORT int omp_get_num_procs(void) { return team_capacity; }
 EXPORT int omp_get_thread_limit(void) { return job.ranks * MAX_THREADS_PER_RANK; }
 
+EXPORT void omp_set_schedule(unsigned kind, int chunk) {
+    const unsigned monotonic_bit = 1U << 31;
+    self.schedule = (struct loop_schedule){kind & ~monotonic_bit, chunk > 0 ? chunk : 0};
+}
+
+EXPORT void omp_get_schedule(unsigned *kind, int *chunk) {
+    *kind = self.schedule.kind == 0 ? KIND_STATIC : self.schedule.kind;
+    *chunk = self.schedule.chunk == 0 && (*kind == KIND_DYNAMIC || *kind == KIND_GUIDED) ? 1 : self.schedule.chunk;
+}
+
 EXPORT int omp_in_parallel(void) { return self.active_level > 0; }
 EXPORT int omp_get_level(void) { return self.level; }
 EXPORT int omp_get_active_level(void) { return self.active_level > 0; }

@@ -2,7 +2,7 @@
 
 static int64_t divide_up(int64_t a, int64_t b) { return (a / b) + (a % b != 0); }
 
-struct iterations schedule_static(enum schedule schedule, int64_t count, int64_t chunk, int thread, int threads) {
+static struct iterations part_from_zero(enum schedule schedule, int64_t count, int64_t chunk, int thread, int threads) {
     struct iterations own = {.first = count, .last = count - 1, .stride = count, .limit = count - 1};
     if (schedule == SCHEDULE_BLOCKS || threads == 1) {
         int64_t extra = count % threads;
@@ -25,4 +25,12 @@ struct iterations schedule_static(enum schedule schedule, int64_t count, int64_t
         own.chunks = divide_up(all_chunks - thread, threads);
     }
     return own;
+}
+
+struct iterations schedule_static(enum schedule schedule, int64_t first, int64_t last, int64_t chunk, int thread, int threads) {
+    if (last < first) {
+        return (struct iterations){first, last, 1, 0, last};
+    }
+    struct iterations own = part_from_zero(schedule, last - first + 1, chunk, thread, threads);
+    return (struct iterations){first + own.first, first + own.last, own.stride, own.chunks, last};
 }

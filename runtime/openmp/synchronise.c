@@ -1,4 +1,6 @@
 // single, master, critical, atomic, flush and simple locks.
+#include "openmp/synchronise.h"
+
 #include "memory/arena.h"
 #include "memory/coherence.h"
 #include "memory/tokens.h"

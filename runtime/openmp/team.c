@@ -188,6 +188,7 @@ __attribute__((noinline)) static void fork_team(int size, region_function *body,
     engine_lock();
     exchange_post(TO_EVERYONE, PARCEL_FORK, &parcel);
     lead();
+    outer.ordered_iterations = self.ordered_iterations;
     self = outer;
     thread_role = ROLE_SERIAL;
 }
@@ -231,6 +232,7 @@ struct buffer *team_contribution(void) { return &threads[local_index].contributi
 void team_gather(bool ends_region) { meet(true, ends_region); }
 
 int team_threads_here(void) { return threads_here; }
+int team_local_index(void) { return local_index; }
 
 void team_init(int size, int capacity, int threads_at_once) {
     default_size = size;
@@ -243,6 +245,7 @@ void team_enter_main(void) {
     prepare_thread();
     thread_role = ROLE_SERIAL;
     self.next_size = default_size;
+    self.schedule = settings.schedule;
     threadprivate_provide(1);
     threadprivate_use(0);
 }

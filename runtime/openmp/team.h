@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/job.h"
+#include "base/settings.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,6 +19,8 @@ struct member {
     int active_level; // the level of the enclosing region that has several threads, or zero
     int active_id;    // id and size in that region
     int active_size;
+    struct loop_schedule schedule; // for schedule(runtime)
+    int64_t ordered_iterations; // of all ordered loops so far
 };
 
 extern PER_THREAD struct member self;
@@ -34,8 +37,9 @@ void team_enter_main(void);
 // What the first thread of every other rank does for the rest of its life.
 _Noreturn void team_serve(void);
 
-// The threads of the current region that are on this rank.
+// The threads of the current region that are on this rank, and the caller's place among them.
 int team_threads_here(void);
+int team_local_index(void);
 
 // For a team of several threads. In team_gather each thread first fills the buffer of team_contribution; afterwards
 // rank 0 has a PARCEL_PARTIALS from each rank, with its threads' contributions in order. If `ends_region` is set this

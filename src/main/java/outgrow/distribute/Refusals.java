@@ -11,7 +11,6 @@ import outgrow.diagnostics.Place;
 import outgrow.diagnostics.Problem;
 import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
-import outgrow.llvm.Value;
 
 /** Finds what would not work across ranks. An OpenMP call is refused unless it is known to work. */
 final class Refusals {
@@ -23,12 +22,6 @@ final class Refusals {
 
     /** The first match counts. */
     private static final List<Refusal> OPENMP = List.of(
-            new Refusal(
-                    "__kmpc_dispatch",
-                    "a dynamic, guided, auto or runtime schedule, or 'ordered',",
-                    "Use schedule(static) or schedule(static, CHUNK), without 'ordered'."),
-            new Refusal("__kmpc_ordered", "'ordered'", "Move the ordered part into a serial loop."),
-            new Refusal("__kmpc_end_ordered", "'ordered'", "Move the ordered part into a serial loop."),
             new Refusal("__kmpc_doacross", "'ordered' with dependences", "Order the work with barriers."),
             new Refusal("__kmpc_omp_", "a task", USE_LOOPS),
             new Refusal("__kmpc_task", "a task", USE_LOOPS),
@@ -44,6 +37,7 @@ final class Refusals {
             omp_destroy_lock omp_get_active_level omp_get_ancestor_thread_num omp_get_cancellation omp_get_dynamic
             omp_get_level omp_get_max_active_levels omp_get_max_threads omp_get_nested omp_get_num_devices
             omp_get_num_places omp_get_num_procs omp_get_num_threads omp_get_place_num omp_get_proc_bind
+            omp_get_schedule omp_set_schedule
             omp_get_supported_active_levels omp_get_team_size omp_get_thread_limit omp_get_thread_num omp_get_wtick
             omp_get_wtime omp_in_final omp_in_parallel omp_init_lock omp_is_initial_device omp_set_dynamic omp_set_lock
             omp_set_max_active_levels omp_set_nested omp_set_num_threads omp_unset_lock""".split("\\s+"));
@@ -103,9 +97,7 @@ final class Refusals {
     }
 
     private static Stream<Problem> unknownSchedules(IrModule module) {
-        return Loops.startsIn(module).stream()
-                .filter(start -> Loops.scheduleOf(start).isEmpty())
-                .map((Value start) -> Problem.at(
+        return LoopStart.unsupportedIn(module).stream().map(start -> Problem.at(
                         module.placeOf(start), "'distribute' is not supported across ranks", "Use 'parallel for'."));
     }
 
@@ -113,7 +105,7 @@ final class Refusals {
         if (OPENMP_PREFIXES.stream().anyMatch(name::startsWith)) {
             boolean supported = OPENMP_FUNCTIONS.contains(name)
                     || OpenMpCalls.handles(name)
-                    || Loops.handles(name)
+                    || LoopStart.handles(name)
                     || Reductions.handles(name);
             return supported
                     ? Optional.empty()

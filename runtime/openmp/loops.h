@@ -1,0 +1,6 @@
+#pragma once
+
+#include "memory/footprint.h"
+
+// The iterations that the calling thread expects to run in the loop that it has just begun.
+extern PER_THREAD struct iterations loop_iterations;
