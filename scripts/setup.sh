@@ -18,6 +18,7 @@ declare -A debian_packages=(
     [test-tools]='libclang-rt-22-dev'
     [parallel-netcdf]='libnetcdf-pnetcdf-dev'
     [linters]='clang-format-22 clang-tidy-22 shellcheck'
+    [time]='time'
 )
 declare -A conda_packages=(
     [java]='openjdk=25'
@@ -28,6 +29,7 @@ declare -A conda_packages=(
     [test-tools]='compiler-rt=22'
     [parallel-netcdf]='libnetcdf=*=mpi_openmpi*'
     [linters]='clang-format=22 clang-tools=22 shellcheck'
+    [time]='time'
 )
 
 say() { printf 'outgrow: %s\n' "$@" >&2; }
@@ -84,6 +86,7 @@ is_present() {
     test-tools) compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
     parallel-netcdf) pkg-config --exists netcdf-pnetcdf 2>/dev/null || [[ $(nc-config --has-parallel 2>/dev/null) == yes ]] ;;
     linters) have clang-format-22 && { have clang-tidy-22 || have clang-tidy; } && have shellcheck ;;
+    time) type -P time >/dev/null ;;
     esac
 }
 
@@ -169,7 +172,7 @@ provide() {
     return 1
 }
 
-maven() { mvn --batch-mode -Djansi.noreset=true --no-transfer-progress --file "${root:?}/pom.xml" "$@"; }
+maven() { mvn --batch-mode --no-transfer-progress --file "${root:?}/pom.xml" "$@"; }
 
 is_built() {
     [[ -e $root/target/built && -z $(find "$root/pom.xml" "$root/src/main" -newer "$root/target/built" -print -quit) ]]

@@ -13,6 +13,8 @@ EXPORT struct tm *outgrow_localtime(const time_t *time) {
 }
 
 EXPORT struct tm *outgrow_gmtime(const time_t *time) { return gmtime_r(time, &calendar); }
+
+// NOLINTNEXTLINE(bugprone-unsafe-functions): it is what the program asked for
 EXPORT char *outgrow_asctime(const struct tm *time) { return asctime_r(time, text); }
 EXPORT char *outgrow_ctime(const time_t *time) {
     return outgrow_localtime(time) == NULL ? NULL : outgrow_asctime(&calendar);

@@ -9,7 +9,7 @@
 #define TWINS_BASE (12 * MIB)
 #define MESSAGE_ROOM (12 * MIB)
 #define SMALLEST_USEFUL (16 * MIB)
-enum { PARTS_OF_SHARE = 25 };
+enum { PARTS_OF_SHARE = 25, BUDGETS_BEFORE_WARNING = 16 };
 
 static size_t budget;
 static bool budget_given;
@@ -44,18 +44,29 @@ size_t budget_share(void) { return (data / (size_t)job.ranks) + own_heap; }
 static size_t allowance(size_t base) { return base + (budget_share() / PARTS_OF_SHARE); }
 static size_t least_for_copies(void) { return min_size(allowance(COPIES_BASE), usable / 8); }
 
-size_t budget_for_twins(void) { return min_size(allowance(TWINS_BASE), usable / 16); }
+static size_t least_for_twins(void) { return min_size(allowance(TWINS_BASE), usable / 16); }
 
-size_t budget_ceiling(void) { return job.ranks == 1 ? usable : usable - least_for_copies() - budget_for_twins(); }
+size_t budget_ceiling(void) { return job.ranks == 1 ? usable : usable - least_for_copies() - least_for_twins(); }
 
 size_t budget_for_home(void) { return min_size(budget_share() + allowance(HOME_SLACK) + relaxed, budget_ceiling()); }
 
-size_t budget_for_copies(void) {
-    size_t spare = budget_ceiling() - min_size(budget_ceiling(), residency.home_pages * PAGE_BYTES);
-    return min_size(allowance(COPIES_BASE) + relaxed, least_for_copies() + spare);
-}
+static size_t spare(void) { return budget_ceiling() - min_size(budget_ceiling(), residency.home_pages * PAGE_BYTES); }
 
-void budget_relax(size_t bytes) { relaxed = min_size(relaxed + bytes, usable); }
+size_t budget_for_copies(void) {
+    return min_size(allowance(COPIES_BASE) + relaxed, least_for_copies() + (spare() / 2));
+}
+size_t budget_for_twins(void) { return min_size(allowance(TWINS_BASE) + relaxed, least_for_twins() + (spare() / 2)); }
+
+void budget_relax(size_t bytes) {
+    size_t hopeless = BUDGETS_BEFORE_WARNING * usable;
+    if (relaxed < hopeless && relaxed + bytes >= hopeless) {
+        report_line("outgrow: warning: rank %d keeps fetching the same data, because what its loops touch does not fit "
+                    "in its budget of %s. The answer will be right, but slow. Give it more memory, or let each thread "
+                    "work on whole rows.",
+                    job.rank, size_text(budget).text);
+    }
+    relaxed = min_size(relaxed + bytes, hopeless);
+}
 
 void budget_exceeded(void) {
     fail("out of memory: the program has allocated %s, which does not fit in %d rank%s with a budget of %s each (%s). "

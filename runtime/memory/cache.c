@@ -71,7 +71,8 @@ void cache_note_updated(uintptr_t number, size_t bytes) {
 
 void cache_note_written(uintptr_t number) {
     struct page *page = page_at(number);
-    if (!page_is_stack(number) && page->drift < UINT8_MAX && ++page->drift >= DRIFT_BARRIERS << page->lease) {
+    page->drift += page->drift < UINT8_MAX;
+    if (!page_is_stack(number) && page->drift >= DRIFT_BARRIERS << page->lease) {
         BUFFER_PUSH(&drifting, uintptr_t, number);
     }
 }

@@ -43,8 +43,9 @@ static void blend(const struct diff_line *change, char *line) {
     const uint64_t in_each_byte = 0x0101010101010101;
     for (size_t at = 0; at < LINE_BYTES; at += VECTOR_BYTES) {
         uint64_t bits = change->changed >> at;
-        __m128i spread =
-            _mm_set_epi64x((long long)((bits >> 8 & 0xff) * in_each_byte), (long long)((bits & 0xff) * in_each_byte));
+        uint64_t low = (bits & 0xff) * in_each_byte;
+        uint64_t high = (bits >> 8 & 0xff) * in_each_byte;
+        __m128i spread = _mm_set_epi64x((long long)high, (long long)low);
         __m128i chosen = _mm_cmpeq_epi8(_mm_and_si128(spread, bit_of_byte), bit_of_byte);
         __m128i *target = (__m128i *)(line + at);
         __m128i incoming = _mm_loadu_si128((const __m128i *)(change->bytes + at));

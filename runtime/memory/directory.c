@@ -61,8 +61,8 @@ void page_depart(uintptr_t number, enum departure why, int home) {
 }
 
 void page_claim(struct page *page) {
- page->claimed = true;
- page->stamp = (uint16_t)engine_epoch();
+    page->claimed = true;
+    page->stamp = (uint16_t)engine_epoch();
 }
 
 void page_add_subscriber(struct page *page, int rank) {

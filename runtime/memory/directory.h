@@ -20,7 +20,7 @@ struct page {
     struct subscribers *subscribers; // at home; null for none
     uint32_t twin;                   // while TWINNED
     uint16_t home;
-    uint16_t stamp; // the epoch of its departure, or at home of its last claim
+    uint16_t stamp;  // the epoch of its departure, or at home of its last claim
     uint16_t credit; // what a subscription may still cost before it has to prove its use
     uint8_t state;
     uint8_t departure;

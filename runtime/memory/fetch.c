@@ -111,7 +111,8 @@ static bool continues(const struct wish *wish, uintptr_t first, uintptr_t number
 
 // The wish lies within one block.
 static void queue_requests(const struct wish *wish) {
-    if (is_for_writing(wish)) { drop_borrowed(wish->numbers);
+    if (is_for_writing(wish)) {
+        drop_borrowed(wish->numbers);
     }
     for (struct range run = {wish->numbers.start, 0}; run.start < wish->numbers.end; run.start = run.end) {
         const struct page *page = page_at(run.start);
@@ -155,7 +156,7 @@ static void fulfil(const struct wish *wishes, size_t count) {
     } while (must_ask_again);
     for (size_t i = 0; i < count; i++) {
         if (is_for_writing(&wishes[i])) {
-            updates_allow_writes(wishes[i].numbers);
+            pages_received += updates_allow_writes(wishes[i].numbers);
         }
     }
 }

@@ -7,7 +7,7 @@
 // What kind of copy to get of a page that is not taken.
 enum copy {
     COPY_BORROW,
-    COPY_NONE, // for writing, but only what can be taken or is subscribed to already
+    COPY_NONE,    // for writing, but only what can be taken or is subscribed to already
     COPY_AS_USED, // a subscription if the page was missed soon after it last left
     COPY_SUBSCRIBE,
     COPY_TO_WRITE // a subscription, which also replaces a borrowed copy, and is made writable
@@ -22,8 +22,9 @@ struct wish {
 
 void fetch_init(void);
 
-// Fulfils wishes that do not overlap, a block's worth at a time, and returns how many pages came. Copies stop coming
-// once they would push each other out, and pages may leave again meanwhile: the caller checks for what it needs.
+// Fulfils wishes that do not overlap, a block's worth at a time, and returns how many pages and twins it took. Copies
+// stop coming once they would push each other out, and pages may leave again meanwhile: the caller checks for what it
+// needs.
 size_t fetch(const struct wish *wishes, size_t count);
 
 // Claims the wished-for pages that are at home already, and renews the subscriptions among the others.

@@ -10,15 +10,17 @@ void home_populate(struct range numbers, const void *contents, bool claim) {
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         page_become(number, EXCLUSIVE, job.rank);
         if (claim) {
-page_claim(page_at(number));
-}
+            page_claim(page_at(number));
+        }
     }
     spill_admit(numbers.start);
 }
 
 static bool may_move(uintptr_t number, enum take take) {
     const struct page *page = page_at(number);
-    enum take needed = !page->claimed ? TAKE_UNCLAIMED : page->stamp != (uint16_t)engine_epoch() ? TAKE_IDLE : TAKE_ALWAYS;
+    enum take needed = !page->claimed                            ? TAKE_UNCLAIMED
+                       : page->stamp != (uint16_t)engine_epoch() ? TAKE_IDLE
+                                                                 : TAKE_ALWAYS;
     return page_is_home(page) && page->subscribers == NULL && !page_is_stack(number) && take >= needed;
 }
 
@@ -98,7 +100,8 @@ static void serve(const struct page_request *request, int from, struct buffer *r
             give_run(reply, run, from, request->claim);
         } else if (outcome == OUTCOME_SUBSCRIBED) {
             subscribe_run(reply, run, from);
-        } else if (outcome != OUTCOME_KEPT) { append_run(reply, run, outcome, false);
+        } else if (outcome != OUTCOME_KEPT) {
+            append_run(reply, run, outcome, false);
         }
     }
     directory_compact(request->first);

@@ -19,8 +19,8 @@ struct page_request {
     uint64_t first;
     uint16_t count;
     uint8_t take;
-    bool copy; // if the pages are not taken
- bool subscribe; // to such a copy
+    bool copy;      // if the pages are not taken
+    bool subscribe; // to such a copy
     bool claim;     // if they are
 };
 

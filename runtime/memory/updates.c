@@ -162,6 +162,13 @@ static void make_room_for_twins(void) {
             BUFFER_PUSH(&numbers, uintptr_t, twin_at(i)->page);
         }
     }
+    uintptr_t noted = 0;
+    for (size_t i = 0; i < BUFFER_COUNT(&numbers, uintptr_t); i++) {
+        if (block_start(BUFFER_ITEMS(&numbers, uintptr_t)[i]) != noted) {
+            noted = block_start(BUFFER_ITEMS(&numbers, uintptr_t)[i]);
+            block_note_ousted(noted);
+        }
+    }
     retire_listed(&numbers);
     unavoidable = twin_count();
     updates_deliver();
@@ -174,13 +181,15 @@ static void twin_if_clean(struct page_runs *to_unprotect, uintptr_t number) {
     }
 }
 
-void updates_allow_writes(struct range numbers) {
+size_t updates_allow_writes(struct range numbers) {
     make_room_for_twins();
+    size_t before = twin_count();
     struct page_runs runs = {.apply = unprotect_pages};
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         twin_if_clean(&runs, number);
     }
     runs_finish(&runs);
+    return twin_count() - before;
 }
 
 bool updates_post(void) {

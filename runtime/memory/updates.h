@@ -8,8 +8,9 @@
 
 void updates_init(void);
 
-// Lets threads write the CLEAN pages among these. If the twins have outgrown their budget, that takes a release.
-void updates_allow_writes(struct range numbers);
+// Lets threads write the CLEAN pages among these, and returns their number. If the twins have outgrown their budget,
+// that takes a release.
+size_t updates_allow_writes(struct range numbers);
 
 // Sends all changes, and waits until every rank concerned has applied them.
 void updates_release(void);

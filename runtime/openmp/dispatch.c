@@ -60,7 +60,8 @@ static struct iterations block_of_chunks(int64_t first, int64_t last, int64_t ch
     int64_t count = numbers.last - numbers.first + 1;
     int64_t start = first + (numbers.first * chunk);
     loop_iterations = (struct iterations){start, start + (count * chunk) - 1, 1, count > 0, last};
-    return own.may_take_from_others ? (struct iterations){start, start + chunk - 1, chunk, count, last} : loop_iterations;
+    return own.may_take_from_others ? (struct iterations){start, start + chunk - 1, chunk, count, last}
+                                    : loop_iterations;
 }
 
 EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk) {
@@ -78,14 +79,14 @@ EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last
     }
     chunk = chunk < 1 || last < first ? 1 : chunk > last - first ? last - first + 1 : chunk;
     bool dynamic = kind != SCHEDULE_CHUNKED && kind != SCHEDULE_BLOCKS && !ordered;
-    own = (struct dispatch){
-        .ordered = ordered,
-        .may_take_from_others = dynamic && (schedule & SCHEDULE_NONMONOTONIC) != 0 && team_threads_here() > 1,
-        .epoch = engine_epoch(), // fixed while a thread of the team is running
-        .loops_in_epoch = own.epoch == engine_epoch() ? own.loops_in_epoch + 1 : 0,
-        .first = first,
-        .last = last,
-        .turns_before = self.ordered_iterations};
+    own = (struct dispatch){.ordered = ordered,
+                            .may_take_from_others =
+                                dynamic && (schedule & SCHEDULE_NONMONOTONIC) != 0 && team_threads_here() > 1,
+                            .epoch = engine_epoch(), // fixed while a thread of the team is running
+                            .loops_in_epoch = own.epoch == engine_epoch() ? own.loops_in_epoch + 1 : 0,
+                            .first = first,
+                            .last = last,
+                            .turns_before = self.ordered_iterations};
     self.ordered_iterations += ordered && first <= last ? last - first + 1 : 0;
     if (dynamic) {
         fill_own_queue(block_of_chunks(first, last, chunk));

@@ -27,7 +27,8 @@ static struct iterations part_from_zero(enum schedule schedule, int64_t count, i
     return own;
 }
 
-struct iterations schedule_static(enum schedule schedule, int64_t first, int64_t last, int64_t chunk, int thread, int threads) {
+struct iterations schedule_static(enum schedule schedule, int64_t first, int64_t last, int64_t chunk, int thread,
+                                  int threads) {
     if (last < first) {
         return (struct iterations){first, last, 1, 0, last};
     }

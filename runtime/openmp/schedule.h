@@ -12,7 +12,7 @@ enum schedule {
     SCHEDULE_RUNTIME = 37,
     SCHEDULE_AUTO = 38,
     SCHEDULE_SIMD_BLOCKS = 45,
-    SCHEDULE_ORDERED = 32, // added to one of the above
+    SCHEDULE_ORDERED = 32,          // added to one of the above
     SCHEDULE_NONMONOTONIC = 1 << 30 // likewise
 };
 
@@ -22,4 +22,5 @@ struct share {
 };
 
 // One thread's part of iterations `first` to `last`. A thread that gets none has no chunks.
-struct iterations schedule_static(enum schedule schedule, int64_t first, int64_t last, int64_t chunk, int thread, int threads);
+struct iterations schedule_static(enum schedule schedule, int64_t first, int64_t last, int64_t chunk, int thread,
+                                  int threads);

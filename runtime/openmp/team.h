@@ -20,7 +20,7 @@ struct member {
     int active_id;    // id and size in that region
     int active_size;
     struct loop_schedule schedule; // for schedule(runtime)
-    int64_t ordered_iterations; // of all ordered loops so far
+    int64_t ordered_iterations;    // of all ordered loops so far
 };
 
 extern PER_THREAD struct member self;

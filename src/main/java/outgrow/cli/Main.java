@@ -1,5 +1,7 @@
 package outgrow.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -44,7 +46,7 @@ public final class Main {
         CommandLine commandLine = new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((e, _, _) -> explain(e));
-        commandLine.getSubcommands().get("run").setUnmatchedOptionsArePositionalParams(true);
+        requireNonNull(commandLine.getSubcommands().get("run")).setUnmatchedOptionsArePositionalParams(true);
         return commandLine.execute(arguments.toArray(String[]::new));
     }
 

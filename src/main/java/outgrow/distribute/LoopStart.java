@@ -39,7 +39,9 @@ record LoopStart(Value call, Value firstIteration) {
 
     /** The calls that begin a loop with a schedule that the runtime lacks. */
     static List<Value> unsupportedIn(IrModule module) {
-        return callsOf(module, STATIC).stream().filter(call -> staticScheduleOf(call).isEmpty()).toList();
+        return callsOf(module, STATIC).stream()
+                .filter(call -> staticScheduleOf(call).isEmpty())
+                .toList();
     }
 
     static List<LoopStart> replaceAll(IrModule module) {
@@ -85,7 +87,12 @@ record LoopStart(Value call, Value firstIteration) {
         Value share = builder.words(Collections.nCopies(4, builder.word(0)));
         Builder inLoop = Builder.before(module, next);
         Value more = inLoop.call("outgrow_dispatch_next", next.type(), share);
-        Value first = readBack(module, inLoop, share, next.arguments().subList(2, 6), original.operand(3).type());
+        Value first = readBack(
+                module,
+                inLoop,
+                share,
+                next.arguments().subList(2, 6),
+                original.operand(3).type());
         next.replaceWith(more);
         original.erase();
         return new LoopStart(call, first);
@@ -107,7 +114,9 @@ record LoopStart(Value call, Value firstIteration) {
         Deque<Block> pending = new ArrayDeque<>(dispatch.block().successors());
         while (true) {
             Block block = pending.removeFirst();
-            Optional<Value> next = block.instructions().stream().filter(each -> each.calls(NEXT)).findFirst();
+            Optional<Value> next = block.instructions().stream()
+                    .filter(each -> each.calls(NEXT))
+                    .findFirst();
             if (next.isPresent()) {
                 return next.get();
             }

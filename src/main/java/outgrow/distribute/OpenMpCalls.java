@@ -33,8 +33,8 @@ final class OpenMpCalls {
             entry("__kmpc_critical", new Target("outgrow_lock", 2)),
             entry("__kmpc_critical_with_hint", new Target("outgrow_lock", 2)),
             entry("__kmpc_dispatch_deinit", new Target("outgrow_loop_end")),
-entry("__kmpc_ordered", new Target("outgrow_await_turn")),
-entry("__kmpc_end_critical", new Target("outgrow_unlock", 2)),
+            entry("__kmpc_ordered", new Target("outgrow_await_turn")),
+            entry("__kmpc_end_critical", new Target("outgrow_unlock", 2)),
             entry("__kmpc_end_masked", new Target("outgrow_leave_single")),
             entry("__kmpc_end_master", new Target("outgrow_leave_single")),
             entry("__kmpc_end_serialized_parallel", new Target("outgrow_leave_region_alone")),
@@ -49,7 +49,11 @@ entry("__kmpc_end_critical", new Target("outgrow_unlock", 2)),
 
     /** The runtime knows its threads without an id, and leaves binding to the launcher. */
     private static final Set<String> NEEDLESS = Set.of(
-            "__kmpc_global_thread_num", "__kmpc_push_proc_bind", "__kmpc_end_ordered", "__kmpc_end_reduce", "__kmpc_end_reduce_nowait");
+            "__kmpc_global_thread_num",
+            "__kmpc_push_proc_bind",
+            "__kmpc_end_ordered",
+            "__kmpc_end_reduce",
+            "__kmpc_end_reduce_nowait");
 
     private OpenMpCalls() {}
 

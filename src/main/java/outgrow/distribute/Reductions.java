@@ -50,7 +50,7 @@ final class Reductions {
                     .flatMap(Optional::stream)
                     .toList();
             if (sizes.size() == count) {
-                replace(module, builder, call, sizes);
+                replace(builder, call, sizes);
             } else {
                 problems.add(Problem.at(
                         module.placeOf(call),
@@ -61,7 +61,7 @@ final class Reductions {
         return problems;
     }
 
-    private static void replace(IrModule module, Builder builder, Value call, List<Value> sizes) {
+    private static void replace(Builder builder, Value call, List<Value> sizes) {
         // The result selects what follows: one combines, two is libomp's atomic method, and zero does neither.
         Value choice = call.block().terminator();
         boolean endsRegion = choice.opcode() == Opcode.SWITCH

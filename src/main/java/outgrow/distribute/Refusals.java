@@ -47,6 +47,7 @@ final class Refusals {
             "__kmpc_",
             "__tgt_",
             "kmp_",
+            "ompc_",
             "omp_get_",
             "omp_set_",
             "omp_unset_",
@@ -97,7 +98,8 @@ final class Refusals {
     }
 
     private static Stream<Problem> unknownSchedules(IrModule module) {
-        return LoopStart.unsupportedIn(module).stream().map(start -> Problem.at(
+        return LoopStart.unsupportedIn(module).stream()
+                .map(start -> Problem.at(
                         module.placeOf(start), "'distribute' is not supported across ranks", "Use 'parallel for'."));
     }
 

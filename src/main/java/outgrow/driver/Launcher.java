@@ -57,7 +57,8 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
         if (Mpi.versionOf(mpirun)
                 .filter(version -> version.matches(".*(Open MPI|OpenRTE).*"))
                 .isPresent()) {
-            command = command.with("--oversubscribe");
+            // Without the second, Open MPI lingers for seconds after a rank has failed.
+            command = command.with("--oversubscribe", "--mca", "odls_base_sigkill_timeout", "0");
             if (System.getProperty("user.name").equals("root")) {
                 command = command.with("--allow-run-as-root");
             }

@@ -1,0 +1,32 @@
+#include "base/settings.h"
+
+#include "base/units.h"
+#include "check.h"
+
+static struct settings got;
+
+static bool accepts(char *entry) {
+    got = (struct settings){0};
+    return settings_read((char *[]){entry, NULL}, &got);
+}
+
+int main(void) {
+    CHECK(accepts("OUTGROW_MEMORY=4G") && got.memory_bytes == 4 * GIB);
+    CHECK(accepts("OUTGROW_MEMORY= 1.5 GiB\r") && got.memory_bytes == 1536 * MIB);
+    CHECK(accepts("OUTGROW_MEMORY=512mb") && got.memory_bytes == 512 * MIB);
+    CHECK(accepts("OUTGROW_MEMORY=1000") && got.memory_bytes == 1000);
+    CHECK(accepts("OUTGROW_MEMORY=") && got.memory_bytes == 0);
+    CHECK(accepts("OMP_STACKSIZE=2048") && got.stack_bytes == 2 * MIB);
+    CHECK(accepts("OMP_NUM_THREADS=4,2") && got.threads_per_rank == 4);
+    CHECK(accepts("OMP_SCHEDULE=monotonic:Dynamic, 8") && got.schedule.kind == KIND_DYNAMIC && got.schedule.chunk == 8);
+    CHECK(accepts("OUTGROW_CLANG=anything") && accepts("OUTGROWN=1") && accepts("no equals sign"));
+
+    static char *const refused[] = {"OUTGROW_MEMORY=lots", "OUTGROW_MEMORY=-1G",     "OUTGROW_MEMORY=4GG",
+                                    "OUTGROW_MEMORY=nan",  "OUTGROW_TEAM=0",         "OUTGROW_TEAM=2,2",
+                                    "OUTGROW_TEAM=2.5",    "OUTGROW_PAGES=none",     "OMP_SCHEDULE=static,",
+                                    "OUTGROW_=1",          "OUTGROW_TEAM=4294967297"};
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        CHECK(!accepts(refused[i]));
+    }
+    return 0;
+}

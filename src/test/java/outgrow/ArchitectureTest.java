@@ -1,0 +1,80 @@
+package outgrow;
+
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The arrows of docs/architecture.md point down. */
+class ArchitectureTest {
+    /** Directories may use those after them. base and os use each other, as do trace and net. */
+    private static final List<String> RUNTIME_LAYERS =
+            List.of("runtime", "io", "openmp", "memory", "net|trace", "os|base");
+
+    private static final Pattern INCLUDE = Pattern.compile("#include \"(\\w+)/");
+
+    @Test
+    void javaPackages() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("cli")
+                .definedBy("outgrow.cli")
+                .layer("driver")
+                .definedBy("outgrow.driver")
+                .layer("distribute")
+                .definedBy("outgrow.distribute")
+                .layer("analysis")
+                .definedBy("outgrow.analysis")
+                .layer("llvm")
+                .definedBy("outgrow.llvm")
+                .layer("diagnostics")
+                .definedBy("outgrow.diagnostics")
+                .whereLayer("cli")
+                .mayOnlyAccessLayers("driver", "diagnostics")
+                .whereLayer("driver")
+                .mayOnlyAccessLayers("distribute", "llvm", "diagnostics")
+                .whereLayer("distribute")
+                .mayOnlyAccessLayers("analysis", "llvm", "diagnostics")
+                .whereLayer("analysis")
+                .mayOnlyAccessLayers("llvm")
+                .whereLayer("llvm")
+                .mayOnlyAccessLayers("diagnostics")
+                .whereLayer("diagnostics")
+                .mayNotAccessAnyLayer()
+                .check(new ClassFileImporter()
+                        .withImportOption(new ImportOption.DoNotIncludeTests())
+                        .importPackages("outgrow"));
+    }
+
+    @Test
+    void runtimeDirectories() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("runtime"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                String text = Files.readString(file);
+                String directory = file.getParent().getFileName().toString();
+                assertThat(INCLUDE.matcher(text).results().map(include -> layerOf(include.group(1))))
+                        .as("layers that %s includes", file)
+                        .allMatch(layer -> layer >= layerOf(directory));
+                assertThat(text.contains("<mpi.h>"))
+                        .as("%s calls MPI", file)
+                        .isEqualTo(file.endsWith("net/transport.c"));
+                assertThat(!text.contains("<sys/mman.h>") || directory.equals("os"))
+                        .as("%s maps memory", file)
+                        .isTrue();
+            }
+        }
+    }
+
+    private static int layerOf(String directory) {
+        return RUNTIME_LAYERS.indexOf(
+                RUNTIME_LAYERS.stream().filter(directory::matches).findFirst().orElseThrow());
+    }
+}

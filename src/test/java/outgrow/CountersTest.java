@@ -1,0 +1,101 @@
+package outgrow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.testing.Metrics;
+import outgrow.testing.Metrics.Rank;
+import outgrow.testing.Shell;
+import outgrow.testing.Subject;
+
+/** Speed and memory, judged by counters. */
+class CountersTest {
+    private static final long MIB = 1 << 20;
+    private static final long PAGE = 4096;
+    private static final int SWEEPS = 20;
+
+    /**
+     * Which rank first gets to a page on the border between two is a race, so two runs may differ by a few faults
+     * while they settle. One fault in each further sweep would be far more.
+     */
+    private static final int SETTLING_FAULTS_PER_RANK = 6;
+
+    private static final int MORE_SWEEPS = 200;
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest(name = "{0} ranks")
+    @ValueSource(ints = {2, 4})
+    void furtherSweepsAddNoFaultsAndOnlyHaloBytes(int ranks) throws IOException {
+        int side = 2048;
+        Path jacobi = Subject.of("bench/workloads/jacobi.c").distributed();
+        Metrics few = Metrics.of(Shell.in(directory), ranks, jacobi, side, SWEEPS);
+        Metrics many = Metrics.of(Shell.in(directory), ranks, jacobi, side, SWEEPS + MORE_SWEEPS);
+        assertSteady(few, many, side * Double.BYTES, MORE_SWEEPS);
+        int barriersEachSweep = ranks == 2 ? 2 : 3;
+        int rounds = Integer.numberOfTrailingZeros(ranks);
+        assertThat((many.total(Rank::messagesSent) - few.total(Rank::messagesSent)) / MORE_SWEEPS)
+                .isLessThanOrEqualTo((long) ranks * (barriersEachSweep * rounds + 1));
+    }
+
+    @Test
+    void aStencilWithoutAFootprintSettlesToo() throws IOException {
+        Path stencil = Subject.of("src/test/c/programs/flat_stencil.c").distributed();
+        Metrics few = Metrics.of(Shell.in(directory), 2, stencil, 300);
+        Metrics many = Metrics.of(Shell.in(directory), 2, stencil, 300 + 500);
+        assertSteady(few, many, 2048 * Double.BYTES, 500);
+    }
+
+    @Test
+    void footprintsReplaceFaults() throws IOException {
+        Path model = Subject.of("bench/workloads/shallow_water.c").distributed();
+        Shell shell = Shell.in(directory);
+        long with = Metrics.of(shell, 2, model, 2000, 3, 0, "-").total(Rank::faults);
+        long without = Metrics.of(shell.with("OUTGROW_FOOTPRINTS", "off"), 2, model, 2000, 3, 0, "-")
+                .total(Rank::faults);
+        assertThat(with).isLessThan(40).isLessThan(without / 4);
+    }
+
+    @ParameterizedTest(name = "footprints {0}")
+    @ValueSource(strings = {"on", "off"})
+    void dataThatSerialCodeWritesIsDivided(String footprints) throws IOException {
+        long side = 6000;
+        Shell shell = Shell.in(directory).with("OUTGROW_FOOTPRINTS", footprints);
+        Metrics metrics =
+                Metrics.of(shell, 4, Subject.of("bench/workloads/jacobi.c").distributed(), side, 3);
+        assertDivided(metrics, 2 * side * side * Double.BYTES);
+    }
+
+    @Test
+    void writingAFileDoesNotGatherTheData() throws IOException {
+        long side = 5000;
+        Path model = Subject.of("bench/workloads/shallow_water.c").distributed();
+        assertDivided(Metrics.of(Shell.in(directory), 4, model, side, 2, 1, "out.nc"), 5 * side * side * Float.BYTES);
+    }
+
+    private static void assertSteady(Metrics few, Metrics many, long rowBytes, int moreSweeps) {
+        int ranks = few.ranks().size();
+        // A row travels as the pages that it overlaps, with one bit for each byte to tell which have changed.
+        long mostForOneRow = (rowBytes + 2 * PAGE) * 9 / 8;
+        long haloBytes = 2 * (ranks - 1) * rowBytes;
+        assertThat(many.total(Rank::faults) - few.total(Rank::faults))
+                .isLessThanOrEqualTo((long) SETTLING_FAULTS_PER_RANK * ranks);
+        assertThat((many.total(Rank::bytesSent) - few.total(Rank::bytesSent)) / moreSweeps)
+                .isBetween(haloBytes / 2, 2 * (ranks - 1) * mostForOneRow);
+    }
+
+    private static void assertDivided(Metrics metrics, long dataBytes) {
+        long share = dataBytes / metrics.ranks().size();
+        assertThat(metrics.version()).isEqualTo(1);
+        assertThat(metrics.seconds()).isPositive();
+        assertThat(metrics.ranks())
+                .allSatisfy(
+                        rank -> assertThat(rank.peakBytes()).isBetween(share * 3 / 4, share * 115 / 100 + 96 * MIB));
+    }
+}

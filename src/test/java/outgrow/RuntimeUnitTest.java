@@ -1,0 +1,36 @@
+package outgrow;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import outgrow.testing.Shell;
+
+/** Runs the C unit tests under AddressSanitizer and UndefinedBehaviorSanitizer. */
+class RuntimeUnitTest {
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "heap, base/heap.c os/mapping.c",
+        "settings, base/settings.c",
+        "diff, memory/diff.c",
+        "range_set, memory/range_set.c base/buffer.c",
+        "schedule, openmp/schedule.c"
+    })
+    void passes(String name, String sources, @TempDir Path directory) {
+        Path runtime = Shell.ROOT.resolve("runtime");
+        Path tests = Shell.ROOT.resolve("src/test/c/unit");
+        Shell shell = Shell.in(directory);
+        shell.clang(
+                        List.of("-std=c11", "-D_GNU_SOURCE", "-O1", "-g", "-I" + runtime),
+                        List.of("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+                        List.of(
+                                tests.resolve(name + "_test.c"),
+                                tests.resolve("private_heap.c"),
+                                runtime.resolve("base/report.c")),
+                        Stream.of(sources.split(" ")).map(runtime::resolve).toList())
+                .expectSuccess();
+        shell.run("./a.out").expectSuccess();
+    }
+}
