@@ -78,7 +78,7 @@ bool fault_resolve(uintptr_t address, bool writing) {
     uintptr_t number = page_number(address);
     struct range extent = arena_extent(number);
     if (!arena_may_fault((void *)address) || engine_locked_here()) {
-        footprint_abandon();
+        evaluation_abandon();
         return false;
     }
     counters.faults++;

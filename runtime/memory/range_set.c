@@ -11,7 +11,7 @@ void range_set_add(struct buffer *set, struct range range, size_t gap) {
     }
 }
 
-static int by_start(const void *one, const void *other) {
+int range_order(const void *one, const void *other) {
     uintptr_t a = ((const struct range *)one)->start;
     uintptr_t b = ((const struct range *)other)->start;
     return (a > b) - (a < b);
@@ -20,7 +20,7 @@ static int by_start(const void *one, const void *other) {
 void range_set_normalise(struct buffer *set, size_t gap) {
     size_t count = BUFFER_COUNT(set, struct range);
     if (count > 1) {
-        qsort(set->bytes, count, sizeof(struct range), by_start);
+        qsort(set->bytes, count, sizeof(struct range), range_order);
         set->size = 0;
         for (size_t i = 0; i < count; i++) {
             range_set_add(set, BUFFER_ITEMS(set, struct range)[i], gap);

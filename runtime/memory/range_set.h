@@ -9,3 +9,6 @@ void range_set_add(struct buffer *set, struct range range, size_t gap);
 
 // Sorts and joins all of them.
 void range_set_normalise(struct buffer *set, size_t gap);
+
+// For qsort, of ranges or of structs that begin with one.
+int range_order(const void *one, const void *other);

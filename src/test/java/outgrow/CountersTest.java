@@ -33,7 +33,7 @@ class CountersTest {
     @ParameterizedTest(name = "{0} ranks")
     @ValueSource(ints = {2, 4})
     void furtherSweepsAddNoFaultsAndOnlyHaloBytes(int ranks) throws IOException {
-        int side = 2048;
+        long side = 2048;
         Path jacobi = Subject.of("bench/workloads/jacobi.c").distributed();
         Metrics few = Metrics.of(Shell.in(directory), ranks, jacobi, side, SWEEPS);
         Metrics many = Metrics.of(Shell.in(directory), ranks, jacobi, side, SWEEPS + MORE_SWEEPS);
@@ -73,6 +73,13 @@ class CountersTest {
     }
 
     @Test
+    void aSerialInitialisationRunsWhereItsDataWillBeUsed() throws IOException {
+        Metrics metrics = Metrics.of(
+                Shell.in(directory), 3, Subject.of("bench/workloads/jacobi.c").distributed(), 3000, 2);
+        assertThat(metrics.total(Rank::bytesSent)).as("of 137 MiB of data").isLessThan(2 * MIB);
+    }
+
+    @Test
     void writingAFileDoesNotGatherTheData() throws IOException {
         long side = 5000;
         Path model = Subject.of("bench/workloads/shallow_water.c").distributed();
@@ -83,11 +90,11 @@ class CountersTest {
         int ranks = few.ranks().size();
         // A row travels as the pages that it overlaps, with one bit for each byte to tell which have changed.
         long mostForOneRow = (rowBytes + 2 * PAGE) * 9 / 8;
-        long haloBytes = 2 * (ranks - 1) * rowBytes;
+        long haloBytes = 2L * (ranks - 1) * rowBytes;
         assertThat(many.total(Rank::faults) - few.total(Rank::faults))
                 .isLessThanOrEqualTo((long) SETTLING_FAULTS_PER_RANK * ranks);
         assertThat((many.total(Rank::bytesSent) - few.total(Rank::bytesSent)) / moreSweeps)
-                .isBetween(haloBytes / 2, 2 * (ranks - 1) * mostForOneRow);
+                .isBetween(haloBytes / 2, 2L * (ranks - 1) * mostForOneRow);
     }
 
     private static void assertDivided(Metrics metrics, long dataBytes) {

@@ -30,6 +30,7 @@ class SameAnswerTest {
                 "random_phases",
                 "reductions",
                 "schedules",
+                "serial_loops",
                 "teams");
     }
 

@@ -9,9 +9,10 @@ import java.util.stream.Stream;
 import outgrow.analysis.Symbol.Counter;
 import outgrow.analysis.Symbol.Operation;
 import outgrow.analysis.Symbol.Operator;
+import outgrow.llvm.Value;
 
 /** One load, store or block copy, with the loops around it from the outermost inwards. */
-record Access(Polynomial address, Polynomial size, boolean writes, List<Span> spans) {
+record Access(Polynomial address, Polynomial size, Use use, List<Span> spans) {
     /**
      * Undoes {@code collapse}. Where the counter k is divided by m, it becomes two counters, q for k / m and r for the
      * rest, in which the address is linear again.
@@ -27,6 +28,17 @@ record Access(Polynomial address, Polynomial size, boolean writes, List<Span> sp
             result = result.split(level, division.get());
         }
         return result;
+    }
+
+    Access as(Use other) {
+        return new Access(address, size, other, spans);
+    }
+
+    /** The given values that are added into the address, as opposed to those that it is loaded through. */
+    Stream<Value> bases() {
+        return address.terms().keySet().stream()
+                .flatMap(product -> product.factors().keySet().stream())
+                .flatMap(symbol -> symbol instanceof Symbol.Given(Value base) ? Stream.of(base) : Stream.empty());
     }
 
     private Optional<Operation> divisionOf(Counter counter) {
@@ -56,7 +68,7 @@ record Access(Polynomial address, Polynomial size, boolean writes, List<Span> sp
         nest.add(
                 level + 1,
                 new Span(rest, firstInRow, lastInRow.minus(firstInRow).plus(1)));
-        return new Access(address, size, writes, nest)
+        return new Access(address, size, use, nest)
                 .substitute(division, Polynomial.of(quotient))
                 .substitute(new Operation(Operator.REMAINDER, division.left(), divisor), Polynomial.of(rest))
                 .substitute(whole.counter(), rowStart.plus(Polynomial.of(rest)));
@@ -66,7 +78,7 @@ record Access(Polynomial address, Polynomial size, boolean writes, List<Span> sp
         return new Access(
                 address.substitute(symbol, replacement),
                 size.substitute(symbol, replacement),
-                writes,
+                use,
                 spans.stream().map(span -> span.substitute(symbol, replacement)).toList());
     }
 }

@@ -3,34 +3,53 @@ package outgrow.analysis;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import outgrow.analysis.Symbol.Given;
+import java.util.Optional;
 import outgrow.llvm.Block;
-import outgrow.llvm.Opcode;
 import outgrow.llvm.Type;
 import outgrow.llvm.Value;
+import outgrow.llvm.Variable;
 
-/** Lists the accesses of a loop to memory that may be shared, going down into the functions that it calls. */
+/** Lists the accesses of a loop to memory that can change, going down into the functions that it calls. */
 final class AccessCollector {
     private static final int MAX_INSTRUCTIONS = 40_000;
 
-    private final Program program;
-    private final List<Access> accesses = new ArrayList<>();
-    private int instructionsSeen;
+    private record Found(Value instruction, Access access) {}
 
-    AccessCollector(Program program) {
+    private final Program program;
+    private final Evolution outermost;
+    private final List<Found> found = new ArrayList<>();
+    private int instructionsSeen;
+    private boolean complete = true;
+
+    AccessCollector(Program program, Evolution evolution, Loop loop, Span iterations) {
         this.program = program;
+        this.outermost = evolution;
+        visit(
+                evolution,
+                loop.blocks(),
+                evolution.flow().loopsAround(loop.header()).size(),
+                List.of(iterations));
     }
 
-    List<Access> collect(Evolution evolution, Loop loop, Span iterations) {
-        int depth = evolution.flow().loopsAround(loop.header()).size();
-        visit(evolution, loop.blocks(), depth, List.of(iterations));
-        return accesses;
+    /** Whether the accesses are all that the loop does. */
+    boolean isComplete() {
+        return complete;
+    }
+
+    List<Access> accesses() {
+        return found.stream()
+                .map(each -> outermost.rigour() instanceof Rigour.Proof proof
+                                && proof.steering().contains(each.instruction())
+                        ? each.access().as(Use.STEER)
+                        : each.access())
+                .toList();
     }
 
     /** {@code outer} already stands for the first {@code depth} loops around these blocks. */
     private void visit(Evolution evolution, Collection<Block> blocks, int depth, List<Span> outer) {
         for (Block block : blocks) {
-            if (instructionsSeen > MAX_INSTRUCTIONS) {
+            complete &= instructionsSeen <= MAX_INSTRUCTIONS;
+            if (instructionsSeen > MAX_INSTRUCTIONS || (!complete && evolution.rigour() instanceof Rigour.Proof)) {
                 return;
             }
             List<Span> spans = new ArrayList<>(outer);
@@ -48,44 +67,62 @@ final class AccessCollector {
 
     private void visit(Evolution evolution, Value instruction, List<Span> spans) {
         switch (instruction.opcode()) {
-            case LOAD -> add(evolution.operand(instruction, 0), sizeOf(instruction.type()), false, spans);
-            case STORE ->
+            case LOAD -> {
+                complete &= !instruction.isVolatile() && !instruction.isOrdered();
                 add(
-                        evolution.operand(instruction, 1),
-                        sizeOf(instruction.operand(0).type()),
-                        true,
-                        spans);
-            case CALL, INVOKE -> visitCall(evolution, instruction, spans);
+                        instruction,
+                        new Access(evolution.operand(instruction, 0), sizeOf(instruction.type()), Use.READ, spans));
+            }
+            case STORE -> {
+                complete &= !instruction.isVolatile() && !instruction.isOrdered();
+                Polynomial size = sizeOf(instruction.operand(0).type());
+                add(instruction, new Access(evolution.operand(instruction, 1), size, Use.WRITE, spans));
+            }
+            case CALL -> visitCall(evolution, instruction, spans);
+            case INVOKE -> {
+                complete = false;
+                visitCall(evolution, instruction, spans);
+            }
+            case ALLOCA,
+                    ATOMIC_UPDATE,
+                    COMPARE_EXCHANGE,
+                    FENCE,
+                    VARIADIC_ARGUMENT,
+                    INDIRECT_BRANCH,
+                    BRANCHING_CALL,
+                    UNREACHABLE -> complete = false;
             default -> {}
         }
     }
 
     private void visitCall(Evolution evolution, Value call, List<Span> spans) {
-        boolean copies = call.calls("llvm.memcpy") || call.calls("llvm.memmove");
-        if (copies || call.calls("llvm.memset")) {
-            add(evolution.operand(call, 0), evolution.operand(call, 2), true, spans);
+        boolean copies = call.calls("llvm.memcpy.p") || call.calls("llvm.memmove.p");
+        if (copies || call.calls("llvm.memset.p")) {
+            add(call, new Access(evolution.operand(call, 0), evolution.operand(call, 2), Use.WRITE, spans));
+            if (copies) {
+                add(call, new Access(evolution.operand(call, 1), evolution.operand(call, 2), Use.READ, spans));
+            }
+            return;
         }
-        if (copies) {
-            add(evolution.operand(call, 1), evolution.operand(call, 2), false, spans);
-        }
-        evolution.enter(call).ifPresent(callee -> visit(callee, callee.flow().blocks(), 0, spans));
+        Optional<Evolution> callee = evolution.enter(call);
+        callee.ifPresent(inner -> visit(inner, inner.flow().blocks(), 0, spans));
+        complete &= callee.isPresent()
+                || call.callee().filter(PureFunctions::includes).isPresent();
     }
 
-    private void add(Polynomial address, Polynomial size, boolean writes, List<Span> spans) {
-        if (address.isKnown() && size.isKnown() && !isOnEveryRank(address)) {
-            accesses.add(new Access(address, size, writes, spans));
+    private void add(Value instruction, Access access) {
+        if (!access.address().isKnown() || !access.size().isKnown()) {
+            complete = false;
+        } else if (!readsConstant(access)) {
+            found.add(new Found(instruction, access));
         }
     }
 
-    /** The thread's own variables, and constants. */
-    private static boolean isOnEveryRank(Polynomial address) {
-        return address.terms().keySet().stream()
-                .flatMap(product -> product.factors().keySet().stream())
-                .anyMatch(symbol -> symbol instanceof Given(Value base)
-                        && (base.opcode() == Opcode.ALLOCA
-                                || base.asVariable()
-                                        .filter(variable -> variable.isReadOnly())
-                                        .isPresent()));
+    private static boolean readsConstant(Access access) {
+        return access.use() == Use.READ
+                && access.bases()
+                        .anyMatch(base ->
+                                base.asVariable().filter(Variable::isReadOnly).isPresent());
     }
 
     private Polynomial sizeOf(Type type) {

@@ -26,13 +26,14 @@ import outgrow.llvm.Value;
  * the loop has a counter t that starts at zero, the induction variable i is 2 + 3t, and the store's address is
  * a + 16 + 24t.
  *
- * <p>It serves hints: it assumes that nothing overflows, and that the loop leaves alone what it loads addresses from.
+ * <p>It assumes that the loop leaves alone what it loads addresses from. Beyond that, see {@link Rigour}.
  */
 final class Evolution {
     private static final int MAX_CALL_DEPTH = 5;
     private static final int MAX_EXPRESSION_DEPTH = 200;
 
     private final Program program;
+    private final Rigour rigour;
     private final ControlFlow flow;
     private final Predicate<Value> isGiven;
     private final int callDepth;
@@ -42,23 +43,29 @@ final class Evolution {
     private int expressionDepth;
 
     /** {@code isGiven} tells which instructions and arguments can be taken as they are. */
-    Evolution(Program program, Function function, Predicate<Value> isGiven) {
-        this(program, program.flowOf(function), isGiven, 0, new HashMap<>(), new HashMap<>());
+    Evolution(Program program, Rigour rigour, Function function, Predicate<Value> isGiven) {
+        this(program, rigour, program.flowOf(function), isGiven, 0, new HashMap<>(), new HashMap<>());
     }
 
     private Evolution(
             Program program,
+            Rigour rigour,
             ControlFlow flow,
             Predicate<Value> isGiven,
             int callDepth,
             Map<Loop, Counter> counters,
             Map<Value, Polynomial> known) {
         this.program = program;
+        this.rigour = rigour;
         this.flow = flow;
         this.isGiven = isGiven;
         this.callDepth = callDepth;
         this.counters = counters;
         this.known = known;
+    }
+
+    Rigour rigour() {
+        return rigour;
     }
 
     ControlFlow flow() {
@@ -75,7 +82,7 @@ final class Evolution {
 
     /** A copy that knows one more thing, and whose conclusions do not leak back. */
     Evolution assuming(Value value, Polynomial polynomial) {
-        Evolution copy = new Evolution(program, flow, isGiven, callDepth, counters, new HashMap<>(known));
+        Evolution copy = new Evolution(program, rigour, flow, isGiven, callDepth, counters, new HashMap<>(known));
         copy.expressionDepth = expressionDepth;
         copy.assume(value, polynomial);
         return copy;
@@ -103,19 +110,18 @@ final class Evolution {
         return callees.computeIfAbsent(
                 call,
                 _ -> call.callee()
-                        .filter(callee -> callee.hasBody() && callDepth < MAX_CALL_DEPTH)
+                        .filter(callee -> callee.hasBody() && !callee.isReplaceable() && callDepth < MAX_CALL_DEPTH)
                         .filter(callee -> !callee.equals(call.block().function()))
-                        .filter(callee ->
-                                callee.parameters().size() <= call.arguments().size())
+                        .filter(callee -> callee.signature().equals(call.calledSignature()))
                         .map(callee -> bind(call, callee)));
     }
 
     private Evolution bind(Value call, Function callee) {
         Evolution inner = new Evolution(
-                program, program.flowOf(callee), _ -> false, callDepth + 1, new HashMap<>(), new HashMap<>());
+                program, rigour, program.flowOf(callee), _ -> false, callDepth + 1, new HashMap<>(), new HashMap<>());
         List<Value> parameters = callee.parameters();
         for (int i = 0; i < parameters.size(); i++) {
-            inner.assume(parameters.get(i), operand(call, i));
+            inner.assume(parameters.get(i), call.passesCopy(i) ? UNKNOWN : operand(call, i));
         }
         return inner;
     }
@@ -141,7 +147,7 @@ final class Evolution {
         if (value.asVariable().filter(variable -> !variable.isThreadLocal()).isPresent()) {
             return Polynomial.of(new Given(value));
         }
-        Polynomial computed = arithmetic(value);
+        Polynomial computed = rigour.follows(value) ? arithmetic(value) : UNKNOWN;
         if (computed.isKnown() || value.isConstant()) {
             return computed;
         }
@@ -149,7 +155,10 @@ final class Evolution {
             return Polynomial.of(new Given(value));
         }
         return switch (value.opcode()) {
-            case LOAD -> operand(value, 0).load(value.type());
+            case LOAD -> {
+                rigour.reliesOn(value);
+                yield operand(value, 0).load(value.type());
+            }
             case PHI ->
                 flow.loopHeadedBy(value.block())
                         .map(loop -> new Induction(this, loop).valueOf(value))
@@ -246,10 +255,10 @@ final class Evolution {
     }
 
     private Polynomial returned(Value call) {
-        if (call.calls("llvm.smin") || call.calls("llvm.umin")) {
+        if (call.calls("llvm.smin")) {
             return operation(Operator.MINIMUM, call);
         }
-        if (call.calls("llvm.smax") || call.calls("llvm.umax")) {
+        if (call.calls("llvm.smax")) {
             return operation(Operator.MAXIMUM, call);
         }
         return enter(call).map(Evolution::result).orElse(UNKNOWN);

@@ -7,16 +7,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import outgrow.analysis.Symbol.Bound;
 import outgrow.analysis.Symbol.Given;
 import outgrow.llvm.Block;
+import outgrow.llvm.Function;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
 
 /**
- * The memory that iterations {@link Bound#FIRST} to {@link Bound#LAST} of a worksharing loop touch, in the functions
- * that they call too. It is a hint: it leaves out what it cannot follow, and takes every branch.
+ * The memory that iterations {@link Bound#FIRST} to {@link Bound#LAST} of a loop touch, in the functions
+ * that they call too. It takes every branch.
  */
 public record Footprint(List<Region> regions) {
     private static final int MAX_REGIONS = 96;
@@ -25,23 +25,20 @@ public record Footprint(List<Region> regions) {
     private static final int NEARBY_BYTES = 512;
 
     /**
-     * {@code index} is the phi that steps through the thread's iterations. Values that exist before {@code start} may be
-     * used to compute the footprint.
+     * A hint for a worksharing loop, which leaves out what it cannot follow. {@code index} is the phi that steps through
+     * the thread's iterations. Values that exist before {@code start} may be used to compute the footprint.
      */
-    public static Footprint of(Program program, Value index, Value start) {
-        ControlFlow flow = program.flowOf(start.block().function());
-        Loop loop = flow.loopHeadedBy(index.block()).orElseThrow();
-        Evolution evolution =
-                new Evolution(program, start.block().function(), value -> isFixedBefore(value, start, loop, flow));
-        Span iterations = new Span(
-                evolution.counterOf(loop),
-                Polynomial.of(Bound.FIRST),
-                Polynomial.of(Bound.LAST).minus(Polynomial.of(Bound.FIRST)).plus(1));
-        evolution.assume(index, Polynomial.of(iterations.counter()));
-        return new Footprint(merged(new AccessCollector(program).collect(evolution, loop, iterations)).stream()
-                .map(Access::uncollapsed)
-                .map(Region::of)
-                .flatMap(Optional::stream)
+    public static Footprint hintFor(Program program, Value index, Value start) {
+        Loop loop = program.flowOf(start.block().function())
+                .loopHeadedBy(index.block())
+                .orElseThrow();
+        Evolution evolution = evolutionBefore(program, new Rigour.Hint(), loop, start);
+        evolution.assume(index, Polynomial.of(evolution.counterOf(loop)));
+        List<Access> shared = collect(program, evolution, loop).accesses().stream()
+                .filter(access -> access.bases().noneMatch(base -> base.opcode() == Opcode.ALLOCA))
+                .toList();
+        return new Footprint(merged(shared).stream()
+                .flatMap(access -> Region.of(access.uncollapsed(), evolution.rigour()).stream())
                 .filter(region -> region.varies() || !isPartOfVariable(region))
                 .distinct()
                 .sorted(Comparator.comparing(region -> !region.varies()))
@@ -49,14 +46,43 @@ public record Footprint(List<Region> regions) {
                 .toList());
     }
 
+    /** A footprint that covers every access, if the loop does nothing else and they can all be followed. */
+    static Optional<Footprint> covering(Program program, Evolution evolution, Loop loop) {
+        AccessCollector collector = collect(program, evolution, loop);
+        if (!collector.isComplete()) {
+            return Optional.empty();
+        }
+        List<Optional<Region>> regions = merged(collector.accesses()).stream()
+                .map(access -> Region.of(access, evolution.rigour()))
+                .distinct()
+                .toList();
+        return regions.size() <= MAX_REGIONS && regions.stream().allMatch(Optional::isPresent)
+                ? Optional.of(
+                        new Footprint(regions.stream().flatMap(Optional::stream).toList()))
+                : Optional.empty();
+    }
+
+    static Evolution evolutionBefore(Program program, Rigour rigour, Loop loop, Value start) {
+        Function function = start.block().function();
+        return new Evolution(
+                program, rigour, function, value -> isFixedBefore(value, start, loop, program.flowOf(function)));
+    }
+
+    private static AccessCollector collect(Program program, Evolution evolution, Loop loop) {
+        Polynomial first = Polynomial.of(Bound.FIRST);
+        Span iterations = new Span(
+                evolution.counterOf(loop),
+                first,
+                Polynomial.of(Bound.LAST).minus(first).plus(1));
+        return new AccessCollector(program, evolution, loop, iterations);
+    }
+
     /** The values that the footprint needs from the function around the loop. */
     public List<Value> captures() {
         return regions.stream()
                 .flatMap(Region::polynomials)
-                .flatMap(polynomial -> polynomial.symbols().stream())
+                .flatMap(Polynomial::captures)
                 .distinct()
-                .flatMap(symbol ->
-                        symbol instanceof Given(Value value) && !value.isConstant() ? Stream.of(value) : Stream.empty())
                 .toList();
     }
 
@@ -90,7 +116,7 @@ public record Footprint(List<Region> regions) {
             Polynomial variablePart = access.address().plus(-access.address().constantTerm());
             Polynomial sizeKind = access.size().asNumber().isPresent() ? Polynomial.ZERO : access.size();
             families.computeIfAbsent(
-                            new Access(variablePart, sizeKind, access.writes(), access.spans()), _ -> new ArrayList<>())
+                            new Access(variablePart, sizeKind, access.use(), access.spans()), _ -> new ArrayList<>())
                     .add(access);
         }
         return families.values().stream()
@@ -110,7 +136,7 @@ public record Footprint(List<Region> regions) {
                 if (offset <= size + NEARBY_BYTES) {
                     Polynomial both =
                             Polynomial.of(Math.max(size, offset + next.size().constantTerm()));
-                    joined.set(joined.size() - 1, new Access(last.address(), both, last.writes(), last.spans()));
+                    joined.set(joined.size() - 1, new Access(last.address(), both, last.use(), last.spans()));
                     continue;
                 }
             }

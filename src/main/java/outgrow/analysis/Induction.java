@@ -33,7 +33,9 @@ record Induction(Evolution evolution, Loop loop) {
         return exit().map(exit -> {
                     boolean afterTest =
                             !block.equals(exit.block()) && evolution.flow().dominates(exit.block(), block);
-                    return exit.passes().plus(afterTest ? 0 : 1);
+                    return afterTest
+                            ? exit.passes()
+                            : atLeastZero(exit.passes()).plus(1);
                 })
                 .orElse(UNKNOWN);
     }
@@ -41,8 +43,12 @@ record Induction(Evolution evolution, Loop loop) {
     /** The counter's value once the loop has ended. */
     Polynomial finalCount() {
         return loop.blocks().stream().filter(loop::isLeftFrom).count() == 1
-                ? exit().map(Exit::passes).orElse(UNKNOWN)
+                ? exit().map(exit -> atLeastZero(exit.passes())).orElse(UNKNOWN)
                 : UNKNOWN;
+    }
+
+    private static Polynomial atLeastZero(Polynomial count) {
+        return count.apply(Operator.MAXIMUM, ZERO);
     }
 
     private Polynomial common(Evolution view, Value phi, boolean fromLatches) {
@@ -73,6 +79,9 @@ record Induction(Evolution evolution, Loop loop) {
         Comparison goesOn = loop.contains(block.successors().getFirst())
                 ? test.comparison()
                 : test.comparison().negated();
+        if (evolution.rigour() instanceof Rigour.Proof && !isProvable(test, goesOn)) {
+            return UNKNOWN;
+        }
         Polynomial excess = evolution.operand(test, 0).minus(evolution.operand(test, 1));
         return switch (goesOn) {
             case GREATER -> roundsWhilePositive(excess, true);
@@ -82,6 +91,29 @@ record Induction(Evolution evolution, Loop loop) {
             case UNEQUAL -> roundsWhilePositive(excess, false);
             case EQUAL -> UNKNOWN;
         };
+    }
+
+    /**
+     * The test must be of a variable that steps towards a fixed bound. An unsigned one agrees with a signed one for a
+     * machine word that counts up from a small number, since no loop lives to see the sign bit.
+     */
+    private boolean isProvable(Value test, Comparison goesOn) {
+        Counter counter = evolution.counterOf(loop);
+        Polynomial variable = evolution.operand(test, 0);
+        long step = variable.slopeIn(counter).asNumber().orElse(0);
+        boolean upwards = (goesOn == Comparison.LESS || goesOn == Comparison.AT_MOST) && step > 0;
+        boolean downwards = (goesOn == Comparison.GREATER || goesOn == Comparison.AT_LEAST) && step < 0;
+        if (evolution.operand(test, 1).mentions(counter)) {
+            return false;
+        }
+        if (test.isUnsigned()) {
+            boolean wide =
+                    test.operand(0).type().isInteger() && test.operand(0).type().bits() == Long.SIZE;
+            return upwards
+                    && wide
+                    && variable.substitute(counter, ZERO).asNumber().orElse(-1) >= 0;
+        }
+        return upwards || downwards || (goesOn == Comparison.UNEQUAL && Math.abs(step) == 1);
     }
 
     /** Without {@code mayOvershoot} the margin reaches exactly zero, from either side. */

@@ -8,10 +8,12 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import outgrow.analysis.Symbol.Loaded;
 import outgrow.analysis.Symbol.Operation;
 import outgrow.analysis.Symbol.Operator;
 import outgrow.llvm.Type;
+import outgrow.llvm.Value;
 
 /**
  * A sum of products of symbols, in a normal form: two ways of computing an address come out equal, and subtracting
@@ -76,6 +78,14 @@ public final class Polynomial {
         return Collections.unmodifiableSet(symbols);
     }
 
+    /** The values that it needs from the function around the loop. */
+    public Stream<Value> captures() {
+        return symbols.stream()
+                .flatMap(symbol -> symbol instanceof Symbol.Given(Value value) && !value.isConstant()
+                        ? Stream.of(value)
+                        : Stream.empty());
+    }
+
     public boolean mentions(Symbol symbol) {
         return symbols.contains(symbol);
     }
@@ -127,6 +137,11 @@ public final class Polynomial {
     public Polynomial apply(Operator operator, Polynomial right) {
         if (operator == Operator.DIVIDE && (right.equals(ONE) || right.equals(of(-1)))) {
             return times(right);
+        }
+        if (operator == Operator.MAXIMUM
+                && asNumber().isPresent()
+                && right.asNumber().isPresent()) {
+            return of(Math.max(constantTerm(), right.constantTerm()));
         }
         if (operator == Operator.SHIFT_LEFT && right.asNumber().isPresent()) {
             return times(1L << right.constantTerm());

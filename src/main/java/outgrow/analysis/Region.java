@@ -16,15 +16,14 @@ import outgrow.analysis.Symbol.Operator;
  * {@code base} plus every sum of multiples of the strides. A flat array needs no enumeration; a table of row pointers
  * needs its rows enumerated, but not its columns.
  */
-public record Region(
-        List<Span> enumerated, Polynomial base, Polynomial size, List<Dimension> dimensions, boolean writes) {
+public record Region(List<Span> enumerated, Polynomial base, Polynomial size, List<Dimension> dimensions, Use use) {
     public record Dimension(Polynomial stride, Polynomial count) {}
 
     /** Empty if the address is unknown, or if listing it would cost as much as the loop, as for {@code x[column[k]]}. */
-    static Optional<Region> of(Access access) {
-        Region region = new Region(List.of(), access.address(), access.size(), List.of(), access.writes());
+    static Optional<Region> of(Access access, Rigour rigour) {
+        Region region = new Region(List.of(), access.address(), access.size(), List.of(), access.use());
         for (Span span : access.spans().reversed()) {
-            region = region.over(span);
+            region = region.over(span, rigour);
         }
         boolean elementwise = !region.enumerated.isEmpty()
                 && region.dimensions.isEmpty()
@@ -52,7 +51,7 @@ public record Region(
     }
 
     /** The union over one more loop, which lies around those taken so far. */
-    private Region over(Span span) {
+    private Region over(Span span, Rigour rigour) {
         Counter counter = span.counter();
         if (shape().noneMatch(polynomial -> polynomial.mentions(counter))) {
             if (!base.mentions(counter)) {
@@ -62,13 +61,15 @@ public record Region(
             if (slope.isKnown()) {
                 return withDimension(base.substitute(counter, span.start()), slope, span);
             }
-            if (dimensions.isEmpty() && !base.mentionsAny(symbol -> loadsBy(symbol, counter))) {
+            if (rigour instanceof Rigour.Hint
+                    && dimensions.isEmpty()
+                    && !base.mentionsAny(symbol -> loadsBy(symbol, counter))) {
                 return sampled(span);
             }
         }
         List<Span> nest = new ArrayList<>(enumerated);
         nest.addFirst(span);
-        return new Region(List.copyOf(nest), base, size, dimensions, writes);
+        return new Region(List.copyOf(nest), base, size, dimensions, use);
     }
 
     private static boolean loadsBy(Symbol symbol, Counter counter) {
@@ -89,6 +90,6 @@ public record Region(
     private Region withDimension(Polynomial newBase, Polynomial stride, Span span) {
         List<Dimension> more = new ArrayList<>(dimensions);
         more.add(new Dimension(stride, span.count()));
-        return new Region(enumerated, newBase, size, List.copyOf(more), writes);
+        return new Region(enumerated, newBase, size, List.copyOf(more), use);
     }
 }

@@ -10,9 +10,12 @@ public final class Distributor {
     private Distributor() {}
 
     /** Throws a {@link Failure} that lists what the module uses and the runtime lacks. */
-    public static void distribute(IrModule module) {
+    public static void distribute(IrModule module, boolean optimising) {
         refuse(Refusals.find(module));
         Loops.rewrite(module);
+        if (optimising) {
+            SerialLoops.rewrite(module);
+        }
         refuse(Reductions.rewrite(module));
         OpenMpCalls.rewrite(module);
         Threadprivates.rewrite(module);

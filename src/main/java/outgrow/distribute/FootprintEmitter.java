@@ -1,9 +1,7 @@
 package outgrow.distribute;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import outgrow.analysis.Footprint;
 import outgrow.analysis.Polynomial;
 import outgrow.analysis.Region;
@@ -18,166 +16,105 @@ import outgrow.llvm.IrModule;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Type;
 import outgrow.llvm.Value;
+import outgrow.llvm.Variable;
 
-/**
- * Writes a footprint as a function of the captured values and the first and last iteration. The only way in which that
- * code can trap is by a load, and the runtime catches those.
- */
-final class FootprintEmitter {
-    // As in runtime/memory/footprint.h.
+/** Writes a footprint as a function of the captured values and the first and last iteration. */
+record FootprintEmitter(IrModule module, Function function, Value dimensions) {
+    // As in runtime/memory/evaluation.h.
     private static final int TOUCH_WRITES = 1;
     private static final int TOUCH_VARIES = 2;
+    private static final int TOUCH_STEERS = 4;
 
-    private final IrModule module;
-    private final Function function;
-    private final Value dimensions;
-    private Builder builder;
+    /** Where the runtime keeps what it has learnt about a loop. */
+    static Value newSite(IrModule module) {
+        Variable site = module.defineVariable("outgrow.site", module.word().arrayOf(2));
+        site.moveTo(".bss.outgrow.private");
+        return site.address();
+    }
 
-    /** What has been computed on the way to the builder's place. */
-    private Map<Symbol, Value> computed = new HashMap<>();
+    /** The footprint function's first argument. */
+    static Value pack(Builder builder, List<Value> captures) {
+        return builder.words(captures.stream()
+                .map(value -> builder.toWord(builder.freeze(value)))
+                .toList());
+    }
 
-    private FootprintEmitter(IrModule module, Footprint footprint) {
-        this.module = module;
+    static Function emit(IrModule module, Footprint footprint) {
         Type signature = module.nothing().functionOf(List.of(module.pointer(), module.word(), module.word()));
-        function = module.define("outgrow.footprint", signature).with(Attribute.OPTIMISE_FOR_SIZE);
-        builder = Builder.atEnd(module, function.entry());
+        Function function = module.define("outgrow.footprint", signature).with(Attribute.OPTIMISE_FOR_SIZE);
+        Builder entry = Builder.atEnd(module, function.entry());
         int rank = footprint.regions().stream()
                 .mapToInt(region -> region.dimensions().size())
                 .max()
                 .orElse(0);
-        dimensions = builder.local(module.word().arrayOf(2L * rank));
+        FootprintEmitter emitter =
+                new FootprintEmitter(module, function, entry.local(module.word().arrayOf(2L * rank)));
 
+        PolynomialEmitter place = new PolynomialEmitter(module, entry, new HashMap<>());
         List<Value> parameters = function.parameters();
         List<Value> captures = footprint.captures();
         for (int i = 0; i < captures.size(); i++) {
-            computed.put(
-                    new Symbol.Given(captures.get(i)),
-                    builder.load(module.word(), builder.wordAt(parameters.get(0), i)));
+            place.computed()
+                    .put(
+                            new Symbol.Given(captures.get(i)),
+                            entry.load(module.word(), entry.wordAt(parameters.get(0), i)));
         }
-        computed.put(Symbol.Bound.FIRST, parameters.get(1));
-        computed.put(Symbol.Bound.LAST, parameters.get(2));
+        place.computed().put(Symbol.Bound.FIRST, parameters.get(1));
+        place.computed().put(Symbol.Bound.LAST, parameters.get(2));
+        for (Region region : footprint.regions()) {
+            place = emitter.enumerate(place, region, 0);
+        }
+        place.builder().returnNothing();
+        return function;
     }
 
-    static Function emit(IrModule module, Footprint footprint) {
-        FootprintEmitter emitter = new FootprintEmitter(module, footprint);
-        footprint.regions().forEach(region -> emitter.enumerate(region, 0));
-        emitter.builder.returnNothing();
-        return emitter.function;
-    }
-
-    private void enumerate(Region region, int level) {
+    /** Returns the place after the loops. */
+    private PolynomialEmitter enumerate(PolynomialEmitter before, Region region, int level) {
         if (level == region.enumerated().size()) {
-            touch(region);
-            return;
+            touch(before, region);
+            return before;
         }
         Span span = region.enumerated().get(level);
-        Value counter = builder.local(module.word());
-        builder.store(valueOf(span.start()), counter);
-        Value end = valueOf(span.start().plus(span.count()));
+        Value counter = before.builder().local(module.word());
+        before.builder().store(before.valueOf(span.start()), counter);
+        Value end = before.valueOf(span.start().plus(span.count()));
         Block test = function.addBlock();
         Block body = function.addBlock();
         Block after = function.addBlock();
-        builder.jump(test);
+        before.builder().jump(test);
 
-        builder = Builder.atEnd(module, test);
-        Value current = builder.load(module.word(), counter);
-        builder.branch(builder.compare(Comparison.LESS, current, end), body, after);
+        Builder tester = Builder.atEnd(module, test);
+        Value current = tester.load(module.word(), counter);
+        tester.branch(tester.compare(Comparison.LESS, current, end), body, after);
 
-        builder = Builder.atEnd(module, body);
-        Map<Symbol, Value> outside = computed;
-        computed = new HashMap<>(outside);
-        computed.put(span.counter(), current);
-        enumerate(region, level + 1);
-        builder.store(builder.binary(Opcode.ADD, current, builder.word(1)), counter);
-        builder.jump(test);
-
-        computed = outside;
-        builder = Builder.atEnd(module, after);
+        PolynomialEmitter inside = before.at(Builder.atEnd(module, body));
+        inside.computed().put(span.counter(), current);
+        Builder latch = enumerate(inside, region, level + 1).builder();
+        latch.store(latch.binary(Opcode.ADD, current, latch.word(1)), counter);
+        latch.jump(test);
+        return before.at(Builder.atEnd(module, after));
     }
 
-    private void touch(Region region) {
-        List<Polynomial> words = new ArrayList<>();
-        region.dimensions().forEach(dimension -> words.addAll(List.of(dimension.stride(), dimension.count())));
-        for (int i = 0; i < words.size(); i++) {
-            builder.store(valueOf(words.get(i)), builder.wordAt(dimensions, i));
+    private void touch(PolynomialEmitter place, Region region) {
+        Builder builder = place.builder();
+        int word = 0;
+        for (Region.Dimension dimension : region.dimensions()) {
+            for (Polynomial part : List.of(dimension.stride(), dimension.count())) {
+                builder.store(place.valueOf(part), builder.wordAt(dimensions, word++));
+            }
         }
+        int use = switch (region.use()) {
+            case READ -> 0;
+            case STEER -> TOUCH_STEERS;
+            case WRITE -> TOUCH_WRITES;
+        };
         builder.call(
                 "outgrow_touch",
                 module.nothing(),
-                builder.word((region.writes() ? TOUCH_WRITES : 0) | (region.varies() ? TOUCH_VARIES : 0)),
-                valueOf(region.base()),
-                valueOf(region.size()),
+                builder.word(use | (region.varies() ? TOUCH_VARIES : 0)),
+                place.valueOf(region.base()),
+                place.valueOf(region.size()),
                 builder.word(region.dimensions().size()),
                 dimensions);
-    }
-
-    private Value valueOf(Polynomial polynomial) {
-        Value sum = builder.word(0);
-        for (Map.Entry<Polynomial.Product, Long> term : polynomial.terms().entrySet()) {
-            Value product = builder.word(term.getValue());
-            for (Map.Entry<Symbol, Integer> factor : term.getKey().factors().entrySet()) {
-                for (int i = 0; i < factor.getValue(); i++) {
-                    product = builder.binary(Opcode.MULTIPLY, product, valueOf(factor.getKey()));
-                }
-            }
-            sum = builder.binary(Opcode.ADD, sum, product);
-        }
-        return sum;
-    }
-
-    private Value valueOf(Symbol symbol) {
-        Value value = computed.get(symbol);
-        if (value == null) {
-            value = switch (symbol) {
-                case Symbol.Given(Value global) -> builder.toWord(global);
-                case Symbol.Loaded(Polynomial address, Type type) ->
-                    builder.toWord(builder.freeze(builder.load(type, pointerTo(address))));
-                case Symbol.Operation(Symbol.Operator operator, Polynomial left, Polynomial right) ->
-                    apply(operator, valueOf(left), valueOf(right));
-                default -> throw new IllegalStateException("unbound " + symbol);
-            };
-            computed.put(symbol, value);
-        }
-        return value;
-    }
-
-    /** A global stays a pointer, since the optimiser assumes the worst of one that becomes an integer. */
-    private Value pointerTo(Polynomial address) {
-        for (Symbol symbol : address.symbols()) {
-            Polynomial offset = address.minus(Polynomial.of(symbol));
-            if (symbol instanceof Symbol.Given(Value base)
-                    && base.isConstant()
-                    && offset.asNumber().isPresent()) {
-                return builder.element(module.integer(8), base, List.of(valueOf(offset)));
-            }
-        }
-        return builder.cast(Opcode.INTEGER_TO_POINTER, valueOf(address), module.pointer());
-    }
-
-    private Value apply(Symbol.Operator operator, Value left, Value right) {
-        return switch (operator) {
-            case DIVIDE -> builder.binary(Opcode.DIVIDE, left, harmlessDivisor(right));
-            case REMAINDER -> builder.binary(Opcode.REMAINDER, left, harmlessDivisor(right));
-            case SHIFT_LEFT -> builder.binary(Opcode.SHIFT_LEFT, left, harmlessShift(right));
-            case SHIFT_RIGHT -> builder.binary(Opcode.SHIFT_RIGHT, left, harmlessShift(right));
-            case AND -> builder.binary(Opcode.AND, left, right);
-            case OR -> builder.binary(Opcode.OR, left, right);
-            case XOR -> builder.binary(Opcode.XOR, left, right);
-            case MINIMUM -> builder.select(builder.compare(Comparison.LESS, left, right), left, right);
-            case MAXIMUM -> builder.select(builder.compare(Comparison.LESS, left, right), right, left);
-            case LESS -> builder.toWord(builder.compare(Comparison.LESS, left, right));
-            case EQUAL -> builder.toWord(builder.compare(Comparison.EQUAL, left, right));
-        };
-    }
-
-    /** Dividing by zero traps, and so can dividing by minus one. */
-    private Value harmlessDivisor(Value divisor) {
-        Value lowBitSet =
-                builder.binary(Opcode.OR, builder.binary(Opcode.ADD, divisor, builder.word(1)), builder.word(1));
-        return builder.select(builder.compare(Comparison.EQUAL, lowBitSet, builder.word(1)), builder.word(1), divisor);
-    }
-
-    private Value harmlessShift(Value distance) {
-        return builder.binary(Opcode.AND, distance, builder.word(Long.SIZE - 1));
     }
 }

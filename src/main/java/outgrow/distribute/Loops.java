@@ -22,7 +22,7 @@ final class Loops {
         Program program = new Program(module);
         for (LoopStart start : starts) {
             indexOf(start, program.flowOf(start.call().block().function()))
-                    .map(index -> Footprint.of(program, index, start.call()))
+                    .map(index -> Footprint.hintFor(program, index, start.call()))
                     .filter(footprint -> !footprint.regions().isEmpty())
                     .ifPresent(footprint -> announce(module, start.call(), footprint));
         }
@@ -56,15 +56,11 @@ final class Loops {
 
     private static void announce(IrModule module, Value start, Footprint footprint) {
         Builder builder = Builder.before(module, start.next());
-        var site = module.defineVariable("outgrow.site", module.word());
-        site.moveTo(".bss.outgrow.private");
         builder.call(
                 "outgrow_loop_footprint",
                 module.nothing(),
-                site.address(),
+                FootprintEmitter.newSite(module),
                 FootprintEmitter.emit(module, footprint).value(),
-                builder.words(footprint.captures().stream()
-                        .map(value -> builder.toWord(builder.freeze(value)))
-                        .toList()));
+                FootprintEmitter.pack(builder, footprint.captures()));
     }
 }

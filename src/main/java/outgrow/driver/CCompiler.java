@@ -136,7 +136,12 @@ public final class CCompiler {
                 .with(source.words()));
         Llvm.load(clang.library(environment));
         try (IrModule module = IrModule.read(lowered)) {
-            Distributor.distribute(module);
+            Distributor.distribute(
+                    module,
+                    arguments
+                            .lastMatching("-O.*")
+                            .filter(level -> !level.equals("-O0"))
+                            .isPresent());
             module.write(distributed);
         }
         run(common.with(goal, "-o", output, "-x", "ir", distributed.toString()));
@@ -145,9 +150,7 @@ public final class CCompiler {
     /** Errors and backtraces need source lines. */
     private List<String> lineTableFlags() {
         boolean given = arguments
-                .flags()
-                .filter(flag -> flag.matches("-g(gdb|dwarf(-\\d)?|line-tables-only)?\\d?"))
-                .reduce((_, later) -> later)
+                .lastMatching("-g(gdb|dwarf(-\\d)?|line-tables-only)?\\d?")
                 .filter(last -> !last.endsWith("0"))
                 .isPresent();
         return given ? List.of() : List.of("-gline-tables-only");

@@ -112,8 +112,12 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
         return flags().anyMatch(flag::equals);
     }
 
+    Optional<String> lastMatching(String pattern) {
+        return flags().filter(flag -> flag.matches(pattern)).reduce((_, later) -> later);
+    }
+
     /** Each as one word: {@code -l m} is {@code -lm}. */
-    Stream<String> flags() {
+    private Stream<String> flags() {
         return all.stream().map(argument -> String.join("", argument.words()));
     }
 

@@ -1,7 +1,9 @@
 package outgrow.llvm;
 
 public enum Attribute {
+    BY_VALUE("byval", 0),
     NO_INLINE("noinline", 0),
+    ALWAYS_INLINE("alwaysinline", 0),
     OPTIMISE_FOR_SIZE("optsize", 0),
     UNWIND_TABLE("uwtable", 2),
     NO_MEMORY("memory", 0),
@@ -19,11 +21,13 @@ public enum Attribute {
         this.argument = argument;
     }
 
-    long create(Value owner) {
+    int kind() {
         try (Scratch scratch = new Scratch()) {
-            int kind = Llvm.integer("LLVMGetEnumAttributeKindForName", scratch.text(spelling), spelling.length());
-            return Llvm.call(
-                    "LLVMCreateEnumAttribute", Llvm.call("LLVMGetValueContext", owner.handle()), kind, argument);
+            return Llvm.integer("LLVMGetEnumAttributeKindForName", scratch.text(spelling), spelling.length());
         }
+    }
+
+    long create(Value owner) {
+        return Llvm.call("LLVMCreateEnumAttribute", Llvm.call("LLVMGetValueContext", owner.handle()), kind(), argument);
     }
 }

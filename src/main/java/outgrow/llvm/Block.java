@@ -8,6 +8,10 @@ public record Block(long handle) {
         return new Function(new Value(Llvm.call("LLVMGetBasicBlockParent", handle)));
     }
 
+    public Value label() {
+        return new Value(Llvm.call("LLVMBasicBlockAsValue", handle));
+    }
+
     public List<Value> instructions() {
         return Llvm.chain(Llvm.call("LLVMGetFirstInstruction", handle), "LLVMGetNextInstruction", Value::new);
     }

@@ -133,6 +133,10 @@ public final class Builder {
         return new Value(copy);
     }
 
+    public Value phi(Type type) {
+        return build("LLVMBuildPhi", type.handle(), Llvm.NO_NAME);
+    }
+
     public void jump(Block target) {
         build("LLVMBuildBr", target.handle());
     }

@@ -9,6 +9,8 @@ public enum Comparison {
     LESS(40),
     AT_MOST(41);
 
+    static final int FIRST_UNSIGNED = 34;
+
     final int number;
 
     Comparison(int number) {

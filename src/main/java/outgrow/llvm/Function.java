@@ -20,6 +20,11 @@ public record Function(Value value) {
         return !hasBody() || Linkage.of(value) == Linkage.AVAILABLE_EXTERNALLY;
     }
 
+    /** Whether the linker may choose a different body from the one here. */
+    public boolean isReplaceable() {
+        return Linkage.of(value) == Linkage.WEAK;
+    }
+
     /** Whether this module holds all of its uses. */
     public boolean isLocal() {
         return Linkage.of(value) == Linkage.INTERNAL || Linkage.of(value) == Linkage.PRIVATE;
@@ -51,6 +56,22 @@ public record Function(Value value) {
     public Block addBlock() {
         long context = Llvm.call("LLVMGetValueContext", value.handle());
         return new Block(Llvm.call("LLVMAppendBasicBlockInContext", context, value.handle(), Llvm.NO_NAME));
+    }
+
+    /** Takes over the other function's processor, floating-point rules and the like, which are all strings. */
+    public Function withTargetOf(Function other) {
+        int count = Llvm.integer("LLVMGetAttributeCountAtIndex", other.value.handle(), Attribute.OF_FUNCTION);
+        try (Scratch scratch = new Scratch()) {
+            long attributes = scratch.words(new long[count]);
+            Llvm.call("LLVMGetAttributesAtIndex", other.value.handle(), Attribute.OF_FUNCTION, attributes);
+            for (long i = 0; i < count; i++) {
+                long attribute = Llvm.wordAt(attributes + i * Long.BYTES);
+                if (Llvm.test("LLVMIsStringAttribute", attribute)) {
+                    Llvm.call("LLVMAddAttributeAtIndex", value.handle(), Attribute.OF_FUNCTION, attribute);
+                }
+            }
+        }
+        return this;
     }
 
     public Function with(Attribute... attributes) {

@@ -5,7 +5,9 @@ public enum Opcode {
     RETURN(1),
     BRANCH(2),
     SWITCH(3),
+    INDIRECT_BRANCH(4),
     INVOKE(5),
+    UNREACHABLE(7),
     ADD(8),
     SUBTRACT(10),
     MULTIPLY(12),
@@ -32,9 +34,11 @@ public enum Opcode {
     PHI(44),
     CALL(45),
     SELECT(46),
+    VARIADIC_ARGUMENT(49),
     FENCE(55),
     COMPARE_EXCHANGE(56),
     ATOMIC_UPDATE(57),
+    BRANCHING_CALL(67),
     FREEZE(68),
     /** Any other instruction, or a value that is not an operation. */
     OTHER(0);

@@ -23,6 +23,10 @@ public record Value(long handle) {
         return is("LLVMIsAInstruction");
     }
 
+    public boolean isParameter() {
+        return is("LLVMIsAArgument");
+    }
+
     /** Globals are constants too: their addresses are. */
     public boolean isConstant() {
         return is("LLVMIsAConstant");
@@ -130,6 +134,16 @@ public record Value(long handle) {
         return callee().filter(function -> function.name().startsWith(prefix)).isPresent();
     }
 
+    /** Of a call. Old C lets it differ from the callee's own. */
+    public Type calledSignature() {
+        return new Type(Llvm.call("LLVMGetCalledFunctionType", handle));
+    }
+
+    /** Of a call: whether the callee gets a pointer to a copy of what this argument points to. */
+    public boolean passesCopy(int argument) {
+        return Llvm.call("LLVMGetCallSiteEnumAttribute", handle, argument + 1, Attribute.BY_VALUE.kind()) != 0;
+    }
+
     public List<Value> arguments() {
         return operands().subList(0, Llvm.integer("LLVMGetNumArgOperands", handle));
     }
@@ -152,8 +166,42 @@ public record Value(long handle) {
                 : Optional.empty();
     }
 
+    public void setCondition(Value condition) {
+        Llvm.call("LLVMSetCondition", handle, condition.handle);
+    }
+
     public Comparison comparison() {
         return Comparison.of(Llvm.integer("LLVMGetICmpPredicate", handle));
+    }
+
+    /** Of a comparison. */
+    public boolean isUnsigned() {
+        int predicate = Llvm.integer("LLVMGetICmpPredicate", handle);
+        return predicate >= Comparison.FIRST_UNSIGNED && predicate < Comparison.GREATER.number;
+    }
+
+    /** Of an addition, subtraction, multiplication or left shift. */
+    public boolean cannotOverflowSigned() {
+        return Llvm.test("LLVMGetNSW", handle);
+    }
+
+    /** Of a load or a store. */
+    public boolean isVolatile() {
+        return Llvm.test("LLVMGetVolatile", handle);
+    }
+
+    /** Whether this is the label of a block, as a branch has among its operands. */
+    public Optional<Block> asBlock() {
+        return Llvm.test("LLVMValueIsBasicBlock", handle)
+                ? Optional.of(new Block(Llvm.call("LLVMValueAsBasicBlock", handle)))
+                : Optional.empty();
+    }
+
+    /** Of a phi. */
+    public void addIncoming(Value value, Block from) {
+        try (Scratch scratch = new Scratch()) {
+            Llvm.call("LLVMAddIncoming", handle, scratch.words(value.handle), scratch.words(from.handle()), 1);
+        }
     }
 
     /** Of an alloca. */

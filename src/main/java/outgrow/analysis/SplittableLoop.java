@@ -1,0 +1,68 @@
+package outgrow.analysis;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import outgrow.llvm.Block;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Value;
+
+/**
+ * A serial loop whose iterations are linked by nothing but memory, with a footprint that covers all that they touch. If
+ * that shows at run time that parts of the loop do not conflict, they can run on different ranks.
+ *
+ * <p>It is entered from {@code preheader} alone, and left only by the test in its header. {@code steps} has every phi of
+ * the header. {@code count} loads only what that test loads anyway.
+ */
+public record SplittableLoop(
+        Loop loop, Block preheader, Map<Value, Long> steps, Polynomial count, Footprint footprint) {
+    public static Optional<SplittableLoop> of(Program program, Loop loop) {
+        Block header = loop.header();
+        List<Block> entries = program.flowOf(header.function()).predecessorsOf(header).stream()
+                .filter(block -> !loop.contains(block))
+                .toList();
+        if (entries.size() != 1 || entries.getFirst().successors().size() != 1 || !isLeftOnlyByPlainTest(loop)) {
+            return Optional.empty();
+        }
+        Evolution evolution = Footprint.evolutionBefore(
+                program, new Rigour.Proof(), loop, entries.getFirst().terminator());
+        Map<Value, Long> steps = new LinkedHashMap<>();
+        for (Value phi : header.instructions().stream()
+                .filter(each -> each.opcode() == Opcode.PHI)
+                .toList()) {
+            OptionalLong step = evolution
+                    .seenFrom(header, phi)
+                    .slopeIn(evolution.counterOf(loop))
+                    .asNumber();
+            if (step.isEmpty()) {
+                return Optional.empty();
+            }
+            steps.put(phi, step.getAsLong());
+        }
+        Polynomial count = new Induction(evolution, loop).finalCount();
+        return Optional.of(count)
+                .filter(Polynomial::isKnown)
+                .flatMap(_ -> Footprint.covering(program, evolution, loop))
+                .filter(SplittableLoop::writesApart)
+                .map(footprint -> new SplittableLoop(loop, entries.getFirst(), steps, count, footprint));
+    }
+
+    /** The header runs once more than the body, so it must not write. */
+    private static boolean isLeftOnlyByPlainTest(Loop loop) {
+        Block header = loop.header();
+        return loop.blocks().stream().filter(loop::isLeftFrom).toList().equals(List.of(header))
+                && header.terminator().condition().isPresent()
+                && header.instructions().stream()
+                        .noneMatch(each -> each.opcode() == Opcode.STORE || each.opcode() == Opcode.CALL);
+    }
+
+    /** Rules out what would be sure to fail at run time. */
+    private static boolean writesApart(Footprint footprint) {
+        List<Region> written = footprint.regions().stream()
+                .filter(region -> region.use() == Use.WRITE)
+                .toList();
+        return !written.isEmpty() && written.stream().allMatch(Region::varies);
+    }
+}
