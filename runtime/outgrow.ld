@@ -21,14 +21,14 @@ SECTIONS {
 
   .outgrow.data : ALIGN(4096) {
     outgrow_globals_start = .;
-    EXCLUDE_FILE(*/outgrow-runtime.o */crt1.o */crtbegin.o */crtend.o */libgcc*.a:* */libmpi*.a:*) *(.data .data.*)
+    EXCLUDE_FILE(*/outgrow-runtime.o */crt1.o */crtbegin.o */crtend.o */libgcc*.a:* */libmpi*.a:* */libflang_rt*.a:*) *(.data .data.*)
     *(.ldata .ldata.*)
     . = ALIGN(4096);
     outgrow_data_end = .;
   }
   .outgrow.zeros : {
     *(.bss.outgrow.shared)
-    EXCLUDE_FILE(*/outgrow-runtime.o */crt1.o */crtbegin.o */crtend.o */libgcc*.a:* */libmpi*.a:*) *(.bss .bss.* COMMON)
+    EXCLUDE_FILE(*/outgrow-runtime.o */crt1.o */crtbegin.o */crtend.o */libgcc*.a:* */libmpi*.a:* */libflang_rt*.a:*) *(.bss .bss.* COMMON)
     EXCLUDE_FILE(*/outgrow-runtime.o) *(.lbss .lbss.* LARGE_COMMON)
     . = ALIGN(4096);
     outgrow_globals_end = .;

@@ -13,6 +13,7 @@ declare -A debian_packages=(
     [java]='openjdk-25-jdk-headless'
     [maven]='maven'
     [clang]='clang-22 llvm-22 libomp-22-dev'
+    [flang]='flang-22'
     [mpi]='libopenmpi-dev openmpi-bin'
     [netcdf]='libnetcdf-dev netcdf-bin'
     [test-tools]='libclang-rt-22-dev'
@@ -24,6 +25,7 @@ declare -A conda_packages=(
     [java]='openjdk=25'
     [maven]='maven'
     [clang]='clang=22 llvm=22 llvm-tools=22 llvm-openmp=22'
+    [flang]='flang=22'
     [mpi]='openmpi'
     [netcdf]='libnetcdf'
     [test-tools]='compiler-rt=22'
@@ -81,6 +83,7 @@ is_present() {
     java) find_java ;;
     maven) have mvn ;;
     clang) find_clang >/dev/null ;;
+    flang) [[ -n ${OUTGROW_FLANG:-} ]] || have flang-22 || have flang ;;
     mpi) [[ -n ${OUTGROW_MPICC:-} ]] || have mpicc ;;
     netcdf) [[ -n ${OUTGROW_NC_CONFIG:-} ]] || have nc-config ;;
     test-tools) compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;

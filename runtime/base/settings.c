@@ -97,6 +97,7 @@ static const struct setting {
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},
     {"OUTGROW_CACHE", NULL, NULL},
     {"OUTGROW_CLANG", NULL, NULL},
+    {"OUTGROW_FLANG", NULL, NULL},
     {"OUTGROW_INSTALL", NULL, NULL},
     {"OUTGROW_JAVA", NULL, NULL},
     {"OUTGROW_LIBLLVM", NULL, NULL},

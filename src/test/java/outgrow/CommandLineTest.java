@@ -142,7 +142,7 @@ class CommandLineTest {
         "run echo.c, --ranks",
         "run -n 0 echo.c, at least 1",
         "run -n 2, nothing to run",
-        "run -n 2 no-such-program, neither a C source nor a program",
+        "run -n 2 no-such-program, neither a source file nor a program",
         "run -n 2 /bin/true 5, after --",
         "cc, no input files",
         "cc -static echo.c, -static is not supported",

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import outgrow.diagnostics.Failure;
 import outgrow.diagnostics.Problem;
-import outgrow.driver.CCompiler;
+import outgrow.driver.Compiler;
 import outgrow.driver.Environment;
+import outgrow.driver.Language;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -18,7 +20,7 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {CcCommand.class, RunCommand.class, DoctorCommand.class, CommandLine.HelpCommand.class})
+        subcommands = {CompileCommand.class, RunCommand.class, DoctorCommand.class, CommandLine.HelpCommand.class})
 public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -35,9 +37,11 @@ public final class Main {
 
     private static int run(List<String> arguments) {
         // A compiler's flags are not picocli's business, and make runs this command for every file.
-        if (arguments.size() > 1 && arguments.getFirst().equals("cc")) {
+        Optional<Language> language =
+                arguments.size() > 1 ? Language.ofCommand(arguments.getFirst()) : Optional.empty();
+        if (language.isPresent()) {
             try {
-                CCompiler.compile(Environment.current(), arguments.subList(1, arguments.size()));
+                Compiler.compile(Environment.current(), language.get(), arguments.subList(1, arguments.size()));
                 return 0;
             } catch (IOException | RuntimeException e) {
                 return explain(e);

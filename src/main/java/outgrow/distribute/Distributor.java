@@ -7,13 +7,16 @@ import outgrow.llvm.IrModule;
 
 /** Rewrites an unoptimised module, in which clang has lowered OpenMP to libomp's calls, to use Outgrow's runtime. */
 public final class Distributor {
+    /** {@code floatingPointTraps} are bits of fenv.h, which a Fortran main program enables. */
+    public record Options(boolean optimising, int floatingPointTraps) {}
+
     private Distributor() {}
 
     /** Throws a {@link Failure} that lists what the module uses and the runtime lacks. */
-    public static void distribute(IrModule module, boolean optimising) {
+    public static void distribute(IrModule module, Options options) {
         refuse(Refusals.find(module));
         Loops.rewrite(module);
-        if (optimising) {
+        if (options.optimising()) {
             SerialLoops.rewrite(module);
         }
         refuse(Reductions.rewrite(module));

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Failure;
 
-/** A C compiler's command line, sorted by which step needs what. Order is kept, and unknown flags go to every step. */
+/** A compiler's command line, sorted by which step needs what. Order is kept, and unknown flags go to every step. */
 record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output) {
     enum Goal {
         /** Preprocessing, checking or a question: clang alone can do it. */
@@ -20,7 +20,9 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     }
 
     enum Kind {
-        C_SOURCE,
+        /** In one of our languages. */
+        SOURCE,
+        /** Such as assembly. */
         OTHER_SOURCE,
         /** A file or flag that only the linker needs. */
         LINK,
@@ -39,6 +41,10 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
             return words.getLast();
         }
 
+        Optional<Language> language() {
+            return words.size() > 1 ? Language.named(words.get(1)) : Language.ofFile(file());
+        }
+
         /** The file's name without directory and extension. */
         String stem() {
             return withoutExtension(Path.of(file()).getFileName().toString());
@@ -51,16 +57,16 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     private static final Set<String> TAKE_VALUE = flags("""
             -o -x -I -D -U -L -l -B -A -T -u -e -z -MF -MT -MQ -MJ -include -imacros -isystem -iquote -idirafter -iprefix
             -iwithprefix -iwithprefixbefore -isysroot -include-pch -Xclang -Xlinker -Xassembler -Xpreprocessor -mllvm
+            -J -module-dir -fintrinsic-modules-path -mmlir -Xflang
             -target -rpath --param --sysroot --config -serialize-diagnostics""");
     private static final Set<String> STOP_EARLY = flags("-E -M -MM -fsyntax-only --analyze -### --version --help");
     private static final Set<String> FOR_DEPENDENCIES = flags("-MD -MMD -MP -MG -MJ");
     private static final Set<String> FOR_LINKER = flags("""
             -Xlinker -T -u -e -z -rpath -r -s -rdynamic -shared -static -static-pie -pie -no-pie -static-libgcc -nostdlib
             -nostartfiles -nodefaultlibs""");
-    private static final Set<String> OPENMP_SWITCHES =
-            flags("-fopenmp -fopenmp=libomp -fopenmp=libgomp -fopenmp=libiomp5 -qopenmp -lgomp -lomp -liomp5");
-    private static final Set<String> UNSUPPORTED_SOURCES =
-            flags("cc cp cpp cxx c++ C CPP ii f F for FOR f77 f90 F90 f95 F95 f03 F03 f08 F08 cu m");
+    /** Outgrow's runtime and flang's take the place of these. */
+    private static final Set<String> REPLACED = flags(
+            "-fopenmp -fopenmp=libomp -fopenmp=libgomp -fopenmp=libiomp5 -qopenmp -lgomp -lomp -liomp5 -lgfortran");
 
     static CompilerArguments parse(List<String> commandLine) {
         List<Argument> all = new ArrayList<>();
@@ -97,8 +103,8 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
                 .toList();
     }
 
-    /** Everything that is meant for clang. */
-    List<String> forClang() {
+    /** Everything that is meant for the compiler. */
+    List<String> forCompiler() {
         return all.stream()
                 .filter(argument -> argument.kind() != Kind.OWN)
                 .flatMap(argument -> argument.words().size() == 3
@@ -126,7 +132,7 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     }
 
     private static Kind kindOfFlag(String flag) {
-        if (flag.equals(NO_DISTRIBUTE) || flag.equals(SHOW_COMMANDS) || OPENMP_SWITCHES.contains(flag)) {
+        if (flag.equals(NO_DISTRIBUTE) || flag.equals(SHOW_COMMANDS) || REPLACED.contains(flag)) {
             return Kind.OWN;
         }
         if (flag.equals("-c") || flag.equals("-S") || flag.startsWith("-o") || STOP_EARLY.contains(flag)) {
@@ -141,27 +147,20 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     }
 
     private static Argument file(String name, String language) {
-        String extension = name.substring(Math.min(withoutExtension(name).length() + 1, name.length()));
-        boolean byName = language.equals("none");
-        if (byName
-                ? UNSUPPORTED_SOURCES.contains(extension)
-                : startsWithAny(language, "c++", "f", "cuda", "objective")) {
-            throw Failure.misuse(
-                    name + " is not C, the only language that Outgrow compiles", "Give it the program's C sources.");
+        if (!language.equals("none")) {
+            return new Argument(
+                    Language.named(language).isPresent() ? Kind.SOURCE : Kind.OTHER_SOURCE,
+                    List.of("-x", language, name));
         }
-        Kind kind = switch (byName ? extension : language) {
-            case "c", "i", "cpp-output" -> Kind.C_SOURCE;
-            case "s", "S", "h", "assembler", "assembler-with-cpp", "c-header" -> Kind.OTHER_SOURCE;
-            default -> byName ? Kind.LINK : Kind.OTHER_SOURCE;
-        };
-        return new Argument(kind, byName ? List.of(name) : List.of("-x", language, name));
+        Kind other = name.matches(".*\\.(s|S|h|hh|hpp)") ? Kind.OTHER_SOURCE : Kind.LINK;
+        return new Argument(Language.ofFile(name).isPresent() ? Kind.SOURCE : other, List.of(name));
     }
 
     private static Goal goalOf(List<Argument> all) {
         List<String> firstWords =
                 all.stream().map(argument -> argument.words().getFirst()).toList();
         boolean hasInput = all.stream()
-                .anyMatch(argument -> argument.kind() == Kind.C_SOURCE
+                .anyMatch(argument -> argument.kind() == Kind.SOURCE
                         || argument.kind() == Kind.OTHER_SOURCE
                         || (argument.kind() == Kind.LINK
                                 && !argument.words().getFirst().matches("-[^l].*")));

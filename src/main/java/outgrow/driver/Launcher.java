@@ -12,31 +12,38 @@ import outgrow.diagnostics.Failure;
 public record Launcher(Environment environment, int ranks, OptionalInt threads) {
     /** {@code what} is one program, or else sources and compiler flags. Returns the program's exit status. */
     public int run(List<String> what, List<String> programArguments) throws IOException {
-        if (what.stream().noneMatch(word -> word.endsWith(".c"))) {
-            return launch(existingProgram(what), programArguments);
+        if (Language.ofSources(what).isEmpty()) {
+            return new Command(command(existingProgram(what), programArguments)).run();
         }
         // Not in /tmp, which the other nodes of a cluster do not see.
         try (TemporaryDirectory scratch =
                 TemporaryDirectory.within(environment.cache().resolve("programs"))) {
-            String name = what.stream()
-                    .filter(word -> word.endsWith(".c"))
-                    .findFirst()
-                    .orElseThrow();
-            Path program = scratch.path()
-                    .resolve(CompilerArguments.withoutExtension(
-                            Path.of(name).getFileName().toString()));
-            List<String> commandLine = new ArrayList<>(List.of("-O2", "-o", program.toString()));
-            commandLine.addAll(what);
-            commandLine.addAll(List.of("-Wl,--as-needed", "-lm"));
-            Netcdf.find(environment).ifPresent(_ -> commandLine.add("-lnetcdf"));
-            CCompiler.compile(environment, commandLine);
-            return launch(program, programArguments);
+            return new Command(command(build(what, scratch.path()), programArguments)).run();
         }
+    }
+
+    /** Builds sources, with any flags among them, into a directory. Returns the program. */
+    public Path build(List<String> what, Path directory) throws IOException {
+        Language language = Language.ofSources(what).orElseThrow();
+        String first = what.stream()
+                .filter(word -> Language.ofSources(List.of(word)).isPresent())
+                .findFirst()
+                .orElseThrow();
+        Path program = directory.resolve(
+                CompilerArguments.withoutExtension(Path.of(first).getFileName().toString()));
+        List<String> commandLine = new ArrayList<>(List.of("-O2", "-o", program.toString()));
+        if (language == Language.FORTRAN && what.stream().noneMatch(word -> word.startsWith("-J"))) {
+            commandLine.addAll(List.of("-J", directory.toString()));
+        }
+        commandLine.addAll(what);
+        commandLine.addAll(List.of("-Wl,--as-needed", "-lm"));
+        Netcdf.find(environment).ifPresent(_ -> commandLine.add("-lnetcdf"));
+        Compiler.compile(environment, language, commandLine);
+        return program;
     }
 
     private Path existingProgram(List<String> what) {
         String name = what.getFirst();
-        CompilerArguments.parse(List.of(name)); // refuses the sources of other languages
         if (what.size() > 1) {
             throw Failure.misuse(
                     "unexpected '" + what.get(1) + "' after the program", "Put the program's own arguments after --.");
@@ -47,11 +54,12 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
                                 ? Path.of(name).toAbsolutePath().toString()
                                 : name)
                 .orElseThrow(() -> Failure.misuse(
-                        name + " is neither a C source nor a program that can be run",
-                        "Name a .c file, or a program built by `outgrow cc`."));
+                        name + " is neither a source file nor a program that can be run",
+                        "Name a C, C++ or Fortran file, or a program built by `outgrow cc`."));
     }
 
-    private int launch(Path program, List<String> programArguments) {
+    /** The words that start a program on the ranks. */
+    public List<String> command(Path program, List<String> programArguments) {
         Path mpirun = Mpi.find(environment).launcher(environment);
         Command command = Command.of(mpirun).with("-n", Integer.toString(ranks));
         if (Mpi.versionOf(mpirun)
@@ -69,6 +77,6 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
         if (threads.isPresent()) {
             command = new Command(List.of("env", "OMP_NUM_THREADS=" + threads.getAsInt())).with(command.words());
         }
-        return command.with(program.toString()).with(programArguments).run();
+        return command.with(program.toString()).with(programArguments).words();
     }
 }

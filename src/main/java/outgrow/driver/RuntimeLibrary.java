@@ -34,8 +34,12 @@ final class RuntimeLibrary {
 
     /** What a program's link needs after its own objects. Builds the runtime if need be. */
     List<String> linkFlags() throws IOException {
-        List<String> flags = new ArrayList<>(
-                List.of(object().toString(), "-T", sources.resolve("outgrow.ld").toString()));
+        List<String> flags = new ArrayList<>(List.of(
+                object().toString(),
+                "-Xlinker",
+                "-T",
+                "-Xlinker",
+                sources.resolve("outgrow.ld").toString()));
         // Binding at start-up keeps the dynamic loader out of the fault handler.
         flags.addAll(List.of("-no-pie", "-fuse-ld=bfd", "-Wl,--wrap=__libc_start_main,--build-id,-z,now"));
         flags.addAll(mpi.linkFlags());

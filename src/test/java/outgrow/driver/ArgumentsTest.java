@@ -43,7 +43,7 @@ class ArgumentsTest {
     void eachStepGetsItsOwnArguments() {
         CompilerArguments arguments =
                 parse("-O2 -include b.c a.c -fopenmp -MF x.c -L lib -lm -oout -Xclang -o -fnew-flag b.a");
-        assertThat(arguments.wordsOf(Kind.C_SOURCE)).containsExactly("a.c");
+        assertThat(arguments.wordsOf(Kind.SOURCE)).containsExactly("a.c");
         assertThat(arguments.wordsOf(Kind.GENERAL))
                 .containsExactly("-O2", "-include", "b.c", "-Xclang", "-o", "-fnew-flag");
         assertThat(arguments.wordsOf(Kind.DEPENDENCIES)).containsExactly("-MF", "x.c");
@@ -53,7 +53,7 @@ class ArgumentsTest {
 
     @Test
     void aLanguageHoldsUntilItIsReset() {
-        assertThat(parse("-xc one two -x none three").wordsOf(Kind.C_SOURCE))
+        assertThat(parse("-xc one two -x none three").wordsOf(Kind.SOURCE))
                 .containsExactly("-x", "c", "one", "-x", "c", "two");
     }
 

@@ -13,59 +13,51 @@ import outgrow.driver.CompilerArguments.Kind;
 import outgrow.llvm.IrModule;
 import outgrow.llvm.Llvm;
 
-/** {@code outgrow cc}: clang's front end, then our passes, then clang's optimiser, and a link with the runtime. */
-public final class CCompiler {
+/** {@code outgrow cc}, {@code c++} and {@code fc}: the front end, our passes, the optimiser, and a link with the runtime. */
+public final class Compiler {
     private static final List<String> UNSUPPORTED_LINKS = List.of("-shared", "-static", "-static-pie");
 
-    /** Flags meant for one step reach the others too. */
-    private static final String QUIET = "-Qunused-arguments";
-
     private final Environment environment;
+    private final Language language;
     private final CompilerArguments arguments;
     private final Clang clang;
     private final Optional<Netcdf> netcdf;
+    private final boolean distributes;
 
-    private CCompiler(Environment environment, CompilerArguments arguments) {
+    private Compiler(Environment environment, Language language, CompilerArguments arguments) {
         this.environment = environment;
+        this.language = language;
         this.arguments = arguments;
         this.clang = Clang.find(environment);
         this.netcdf = Netcdf.find(environment);
+        this.distributes = !arguments.has(CompilerArguments.NO_DISTRIBUTE);
     }
 
     /** Throws a {@link Failure} with the exit status of whichever step failed. */
-    public static void compile(Environment environment, List<String> commandLine) throws IOException {
-        CCompiler compiler = new CCompiler(environment, CompilerArguments.parse(commandLine));
-        if (compiler.arguments.goal() == Goal.NO_CODE || compiler.arguments.has(CompilerArguments.NO_DISTRIBUTE)) {
-            compiler.leaveToClang();
-            return;
-        }
+    public static void compile(Environment environment, Language language, List<String> commandLine)
+            throws IOException {
+        Compiler compiler = new Compiler(environment, language, CompilerArguments.parse(commandLine));
         try (TemporaryDirectory scratch = TemporaryDirectory.create()) {
-            if (compiler.arguments.goal() == Goal.PROGRAM) {
-                compiler.link(scratch.path());
-            } else {
-                compiler.compileEach(scratch.path());
+            switch (compiler.arguments.goal()) {
+                case NO_CODE -> compiler.passOn();
+                case ASSEMBLY, OBJECT -> compiler.compileEach(scratch.path());
+                case PROGRAM -> compiler.link(scratch.path());
             }
         }
     }
 
-    private void leaveToClang() {
-        Command command = clang.command()
-                .with("-fopenmp", QUIET)
-                .with(arguments.forClang())
-                .with(headerFlags());
-        if (arguments.has(CompilerArguments.NO_DISTRIBUTE)) {
-            Mpi mpi = Mpi.find(environment);
-            command = command.with(mpi.compileFlags());
-            if (arguments.goal() == Goal.PROGRAM) {
-                command = command.with(libraryFlags()).with(mpi.linkFlags());
-            }
+    private void passOn() throws IOException {
+        FrontEnd frontEnd = frontEndFor(language);
+        Command command = frontEnd.command().with("-fopenmp").with(frontEnd.translate(arguments.forCompiler()));
+        for (Argument source : arguments.ofKind(Kind.SOURCE)) {
+            command = command.with(frontEnd.netcdfFlags(source));
         }
-        run(command);
+        run(distributes ? command : command.with(Mpi.find(environment).compileFlags()));
     }
 
     /** Like clang, goes on to the other files after one has failed. */
     private void compileEach(Path scratch) throws IOException {
-        List<Argument> sources = new ArrayList<>(arguments.ofKind(Kind.C_SOURCE));
+        List<Argument> sources = new ArrayList<>(arguments.ofKind(Kind.SOURCE));
         sources.addAll(arguments.ofKind(Kind.OTHER_SOURCE));
         if (sources.size() > 1 && arguments.output().isPresent()) {
             throw Failure.of(
@@ -89,15 +81,18 @@ public final class CCompiler {
     }
 
     private void link(Path scratch) throws IOException {
-        UNSUPPORTED_LINKS.stream().filter(arguments::has).findFirst().ifPresent(flag -> {
-            throw Failure.misuse(
-                    flag + " is not supported",
-                    "Link a dynamic executable, with your own libraries as static archives.");
-        });
+        UNSUPPORTED_LINKS.stream()
+                .filter(flag -> distributes && arguments.has(flag))
+                .findFirst()
+                .ifPresent(flag -> {
+                    throw Failure.misuse(
+                            flag + " is not supported",
+                            "Link a dynamic executable, with your own libraries as static archives.");
+                });
         List<String> inputs = new ArrayList<>();
         for (Argument argument : arguments.all()) {
             switch (argument.kind()) {
-                case C_SOURCE, OTHER_SOURCE -> {
+                case SOURCE, OTHER_SOURCE -> {
                     String object = scratch.resolve(inputs.size() + "-" + argument.stem() + ".o")
                             .toString();
                     translate(argument, object, scratch);
@@ -107,44 +102,66 @@ public final class CCompiler {
                 default -> {}
             }
         }
-        Command link = clang.command()
-                .with(QUIET)
-                .with(inputs)
+        FrontEnd linker = frontEndFor(language);
+        Command link = linker.command()
+                .with(linker.translate(inputs))
                 .with("-o", arguments.output().orElse("a.out"));
-        run(
-                arguments.has("-r")
-                        ? link
-                        : link.with(libraryFlags())
-                                .with(new RuntimeLibrary(environment, clang, Mpi.find(environment)).linkFlags()));
+        run(arguments.has("-r") ? link : link.with(libraryFlags()));
+    }
+
+    private List<String> libraryFlags() throws IOException {
+        List<String> flags = new ArrayList<>();
+        netcdf.filter(_ -> arguments.has("-lnetcdf")).map(Netcdf::linkFlags).ifPresent(flags::addAll);
+        Mpi mpi = Mpi.find(environment);
+        if (distributes) {
+            flags.addAll(new RuntimeLibrary(environment, clang, mpi).linkFlags());
+        } else {
+            flags.addAll(List.of("-fopenmp", "-Wl,--as-needed", "-latomic"));
+            flags.addAll(mpi.linkFlags());
+        }
+        return flags;
     }
 
     private void translate(Argument source, String output, Path scratch) throws IOException {
-        String goal = arguments.goal() == Goal.ASSEMBLY ? "-S" : "-c";
-        Command common = clang.command().with(arguments.wordsOf(Kind.GENERAL)).with(QUIET);
-        if (source.kind() == Kind.OTHER_SOURCE) {
-            run(common.with(dependencyFlags(source)).with(goal, "-o", output).with(source.words()));
+        boolean fortran = source.language().equals(Optional.of(Language.FORTRAN));
+        FrontEnd frontEnd = frontEndFor(fortran ? Language.FORTRAN : language == Language.CXX ? language : Language.C);
+        List<String> flags = arguments.wordsOf(Kind.GENERAL);
+        if (fortran) {
+            GfortranFlags.lostAmong(flags)
+                    .forEach(flag -> System.err.println(
+                            "outgrow: warning: " + flag + " is ignored, since flang has no such option"));
+        }
+        Command common = frontEnd.command().with(frontEnd.translate(flags));
+        Command fromSource =
+                common.with("-fopenmp").with(frontEnd.netcdfFlags(source)).with(dependencyFlags(source));
+        List<String> goal = List.of(arguments.goal() == Goal.ASSEMBLY ? "-S" : "-c", "-o", output);
+        if (source.kind() == Kind.OTHER_SOURCE || !distributes) {
+            run(fromSource.with(Mpi.find(environment).compileFlags()).with(goal).with(source.words()));
             return;
         }
         Path lowered = scratch.resolve("lowered.bc");
         Path distributed = scratch.resolve("distributed.bc");
-        run(common.with("-fopenmp")
-                .with(headerFlags())
-                .with(dependencyFlags(source))
+        run(fromSource
                 .with(lineTableFlags())
-                .with("-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone")
+                .with(frontEnd.unoptimisedIrFlags())
                 .with("-c", "-emit-llvm", "-o", lowered.toString())
                 .with(source.words()));
         Llvm.load(clang.library(environment));
         try (IrModule module = IrModule.read(lowered)) {
-            Distributor.distribute(
-                    module,
-                    arguments
-                            .lastMatching("-O.*")
-                            .filter(level -> !level.equals("-O0"))
-                            .isPresent());
+            boolean optimising = arguments
+                    .lastMatching("-O.*")
+                    .filter(level -> !level.equals("-O0"))
+                    .isPresent();
+            Distributor.distribute(module, new Distributor.Options(optimising, GfortranFlags.trapsAmong(flags)));
             module.write(distributed);
         }
-        run(common.with(goal, "-o", output, "-x", "ir", distributed.toString()));
+        run(common.with(goal).with(distributed.toString()));
+    }
+
+    private FrontEnd frontEndFor(Language wanted) {
+        return wanted == Language.FORTRAN
+                ? FlangFrontEnd.find(environment, clang)
+                : new ClangFrontEnd(clang, wanted, netcdf);
     }
 
     /** Errors and backtraces need source lines. */
@@ -168,16 +185,6 @@ public final class CCompiler {
             flags.addAll(List.of("-MQ", target));
         }
         return flags;
-    }
-
-    private List<String> headerFlags() {
-        return netcdf.map(Netcdf::compileFlags).orElse(List.of());
-    }
-
-    private List<String> libraryFlags() {
-        return netcdf.filter(_ -> arguments.has("-lnetcdf"))
-                .map(Netcdf::linkFlags)
-                .orElse(List.of());
     }
 
     private void run(Command command) {

@@ -7,15 +7,16 @@ import picocli.CommandLine.Command;
 /** Only the help: with arguments, {@link Main} goes straight to the compiler. */
 @Command(
         name = "cc",
-        customSynopsis = "outgrow cc [CLANG-FLAGS] FILE...",
+        aliases = {"c++", "fc"},
+        customSynopsis = "outgrow cc|c++|fc [FLAGS] FILE...",
         description = {
-            "Compiles and links C, like clang with OpenMP on.",
-            "The result runs under mpirun or srun, or alone. For make, use CC=outgrow-cc.",
+            "Compiles and links C, C++ or Fortran, like clang or flang with OpenMP on.",
+            "The result runs under mpirun or srun, or alone. For make, use CC=outgrow-cc, CXX=outgrow-c++ and FC=outgrow-fc.",
             "",
-            "  --no-distribute  build a program that uses MPI itself, without Outgrow's passes",
+            "  --no-distribute  use stock OpenMP and link MPI, for a program that calls MPI itself",
             "  --show-commands  print the commands as they are run"
         })
-final class CcCommand implements Callable<Integer> {
+final class CompileCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         throw Failure.misuse("no input files", "For example: outgrow cc -O2 model.c -o model");

@@ -1,0 +1,27 @@
+package outgrow.driver;
+
+import java.util.List;
+import java.util.Optional;
+
+record ClangFrontEnd(Clang clang, Language language, Optional<Netcdf> netcdf) implements FrontEnd {
+    @Override
+    public Command command() {
+        Command command = language == Language.CXX ? clang.command().with("--driver-mode=g++") : clang.command();
+        return command.with("-Qunused-arguments");
+    }
+
+    @Override
+    public List<String> translate(List<String> flags) {
+        return flags;
+    }
+
+    @Override
+    public List<String> unoptimisedIrFlags() {
+        return List.of("-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone");
+    }
+
+    @Override
+    public List<String> netcdfFlags(CompilerArguments.Argument source) {
+        return netcdf.map(Netcdf::compileFlags).orElse(List.of());
+    }
+}

@@ -1,0 +1,41 @@
+package outgrow.driver;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import outgrow.diagnostics.Failure;
+
+record FlangFrontEnd(Path flang, Environment environment) implements FrontEnd {
+    static FlangFrontEnd find(Environment environment, Clang clang) {
+        return environment
+                .override("OUTGROW_FLANG")
+                .or(() -> Stream.of(clang.prefix().resolve("bin/flang").toString(), "flang-22")
+                        .flatMap(name -> environment.program(name).stream())
+                        .findFirst())
+                .map(flang -> new FlangFrontEnd(flang, environment))
+                .orElseThrow(() ->
+                        Failure.of("flang 22 was not found", "Set OUTGROW_FLANG, or run: apt-get install flang-22"));
+    }
+
+    @Override
+    public Command command() {
+        return Command.of(flang).with("-Qunused-arguments");
+    }
+
+    @Override
+    public List<String> translate(List<String> flags) {
+        return GfortranFlags.forFlang(flags);
+    }
+
+    /** flang has no switch for this, but it can be told to skip every pass after the zeroth. */
+    @Override
+    public List<String> unoptimisedIrFlags() {
+        return List.of("-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false");
+    }
+
+    @Override
+    public List<String> netcdfFlags(CompilerArguments.Argument source) throws IOException {
+        return List.of();
+    }
+}
