@@ -23,6 +23,7 @@
 #include "trace/metrics.h"
 
 #include <alloca.h>
+#include <dlfcn.h>
 #include <unistd.h>
 
 #define UNLIMITED_STACK_BYTES (16 * GIB)
@@ -75,6 +76,15 @@ static size_t agree(uint64_t fingerprint, size_t stack_limit) {
     }
     settings = briefing.settings;
     return briefing.main_stack_bytes;
+}
+
+// libstdc++ sets up its own side of std::cout and the others here. Only rank 0 runs constructors, but all need this.
+static void construct_standard_streams(void) {
+    void (*construct)(void *) = (void (*)(void *))dlsym(RTLD_DEFAULT, "_ZNSt8ios_base4InitC1Ev");
+    static char object;
+    if (construct != NULL) {
+        construct(&object);
+    }
 }
 
 static void open_memory(struct node node, size_t stack_bytes) {
@@ -170,6 +180,7 @@ EXPORT int __wrap___libc_start_main(int (*main)(int, char **, char **), int argu
     size_t stack_limit = layout_restore_stack_limit();
     uint64_t fingerprint = layout_fingerprint(); // before MPI loads its plugins
     arena_reserve();
+    construct_standard_streams();
     struct node node = transport_open();
     open_memory(node, agree(fingerprint, stack_limit));
     size_team(node);

@@ -1,5 +1,6 @@
 #include "stop.h"
 
+#include "base/private_heap.h"
 #include "base/settings.h"
 #include "memory/shared_heap.h"
 #include "net/engine.h"
@@ -63,6 +64,7 @@ static void note_status(int status, void *unused) {
     (void)unused;
     exit_status = status;
     if (job.rank != 0) {
+        allocates_shared = false;
         // A library called exit here. The launcher ends the job, and must not take that for a success.
         report_line("outgrow: a library called exit(%d) on rank %d", status, job.rank);
         fflush(NULL);

@@ -181,6 +181,16 @@ is_built() {
     [[ -e $root/target/built && -z $(find "$root/pom.xml" "$root/src/main" -newer "$root/target/built" -print -quit) ]]
 }
 
+java_options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xss64m --enable-native-access=ALL-UNNAMED
+    -Xlog:disable -Doutgrow.home="${root:-}")
+
+# Records what a compile loads and links, which halves the time that the JVM adds to each. Outgrow works without it.
+train() {
+    rm -f "$root/target/outgrow.aot"
+    "$JAVA_HOME/bin/java" "${java_options[@]}" -XX:AOTCacheOutput="$root/target/outgrow.aot" \
+        -jar "$root/target/outgrow.jar" cc -O2 -c "$root/bench/workloads/jacobi.c" -o /dev/null &>/dev/null </dev/null || true
+}
+
 # Under a lock, because `make -j` starts many compilers at once.
 build() {
     is_built && return 0
@@ -191,6 +201,8 @@ build() {
         is_built && exit 0
         say "building Outgrow"
         touch "$root/target/building"
-        maven --quiet -Dmaven.test.skip=true package >&2 </dev/null && mv "$root/target/building" "$root/target/built"
+        maven --quiet -Dmaven.test.skip=true package >&2 </dev/null || exit 1
+        train
+        mv "$root/target/building" "$root/target/built"
     ) 9>"$root/target/lock"
 }

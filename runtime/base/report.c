@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct job job = {.rank = 0, .ranks = 1};
@@ -18,7 +19,7 @@ __attribute__((format(printf, 2, 0))) static void emit(const char *prefix, const
     used += (size_t)vsnprintf(line + used, sizeof line - used, format, arguments);
     used = min_size(used, sizeof line - 1);
     line[used++] = '\n';
-    (void)!write(STDERR_FILENO, line, used);
+    (void)!syscall(SYS_write, STDERR_FILENO, line, used); // write() would go to rank 0
 }
 
 void report_line(const char *format, ...) {

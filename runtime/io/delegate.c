@@ -24,6 +24,8 @@ struct queued_call {
     size_t header_offset;
 };
 
+PER_THREAD bool thread_is_delegate;
+
 static struct buffer queue;
 static struct event queued;
 
@@ -66,6 +68,7 @@ static void *serve_calls(void *unused) {
     thread_prefer_short_turns();
     threadprivate_use(0);
     thread_role = ROLE_SOLO;
+    thread_is_delegate = true;
     allocates_shared = true;
     for (unsigned made = 0;; made++) {
         event_await(&queued, made, 0);
@@ -73,6 +76,8 @@ static void *serve_calls(void *unused) {
     }
     return NULL;
 }
+
+bool delegate_needed(void) { return job.rank != 0 && allocates_shared; }
 
 static bool has_returned(const void *reply) { return ((const struct buffer *)reply)->size > 0; }
 

@@ -1,10 +1,12 @@
 // Bulk reads and writes of shared memory. The kernel fails with EFAULT where a thread would fault, so the data passes
 // through a private buffer, a piece at a time. Libraries come here too: this is what makes netCDF and HDF5 work.
 #include "base/private_heap.h"
+#include "io/delegate.h"
 #include "io/original.h"
 #include "memory/arena.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -62,7 +64,7 @@ static ssize_t move_in_pieces(struct channel channel, char *bytes, size_t size, 
     return done == 0 ? count : (ssize_t)done;
 }
 
-static ssize_t move(struct channel channel, const void *bytes, size_t size, bool reading) {
+static ssize_t move_here(struct channel channel, const void *bytes, size_t size, bool reading) {
     if (!arena_may_fault(bytes)) {
         return reading ? read_directly(channel, (void *)bytes, size) : write_directly(channel, bytes, size);
     }
@@ -73,6 +75,37 @@ static ssize_t move(struct channel channel, const void *bytes, size_t size, bool
     ssize_t count = move_in_pieces(channel, (char *)bytes, size, reading);
     funlockfile(channel.stream);
     return count;
+}
+
+struct move_call {
+    struct channel channel;
+    const void *bytes;
+    size_t size;
+    bool reading;
+    ssize_t result;
+};
+
+static void make_move(void *frame) {
+    struct move_call *call = frame;
+    call->result = move_here(call->channel, call->bytes, call->size, call->reading);
+}
+
+// A library on another rank may pass a buffer of its own, which rank 0 cannot see.
+static ssize_t move(struct channel channel, const void *bytes, size_t size, bool reading) {
+    if (!delegate_needed()) {
+        return move_here(channel, bytes, size, reading);
+    }
+    void *shared = arena_extent(page_number((uintptr_t)bytes)).end == 0 ? malloc(size + 1) : NULL;
+    if (shared != NULL && !reading) {
+        memcpy(shared, bytes, size);
+    }
+    struct move_call call = {channel, shared != NULL ? shared : bytes, size, reading, 0};
+    outgrow_call_on_first_rank(make_move, &call, sizeof call);
+    if (shared != NULL && reading && call.result > 0) {
+        memcpy((void *)bytes, shared, (size_t)call.result);
+    }
+    free(shared);
+    return call.result;
 }
 
 static struct channel at_position(int descriptor) { return (struct channel){NULL, descriptor, AT_FILE_POSITION}; }
@@ -89,7 +122,7 @@ static size_t move_items(FILE *stream, const void *items, size_t size, size_t co
 }
 
 static ssize_t move_parts(int descriptor, const struct iovec *parts, int count, bool reading) {
-    bool direct = !arena_may_fault(parts);
+    bool direct = !arena_may_fault(parts) && !delegate_needed();
     for (int i = 0; i < count; i++) {
         direct &= !arena_may_fault(parts[i].iov_base);
     }

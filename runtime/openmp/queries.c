@@ -51,8 +51,11 @@ EXPORT void omp_set_max_active_levels(int levels) { (void)levels; }
 EXPORT int omp_get_max_active_levels(void) { return 1; }
 EXPORT int omp_get_supported_active_levels(void) { return 1; }
 
-// No tasks, cancellation, binding or devices.
-EXPORT int omp_in_final(void) { return 0; }
+// No priorities, cancellation, binding or devices.
+EXPORT int omp_get_max_task_priority(void) { return 0; }
+EXPORT int omp_get_default_device(void) { return 0; }
+EXPORT int omp_get_num_teams(void) { return 1; }
+EXPORT int omp_get_team_num(void) { return 0; }
 EXPORT int omp_get_cancellation(void) { return 0; }
 EXPORT int omp_get_proc_bind(void) { return 0; }
 EXPORT int omp_get_num_places(void) { return 0; }

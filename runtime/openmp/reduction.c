@@ -39,13 +39,18 @@ static void combine_contributions(const struct reduction *reduction, struct read
     }
 }
 
-static void combine_all(const struct reduction *reduction) {
+static const struct reader *contributions_by_rank(void) {
     static struct reader by_rank[MAX_RANKS];
     memset(by_rank, 0, (size_t)job.ranks * sizeof by_rank[0]);
     for (const struct parcel *parcel = exchange_next(PARCEL_PARTIALS, NULL); parcel != NULL;
          parcel = exchange_next(PARCEL_PARTIALS, parcel)) {
         by_rank[parcel->from] = parcel->contents;
     }
+    return by_rank;
+}
+
+static void combine_all(const struct reduction *reduction) {
+    const struct reader *by_rank = contributions_by_rank();
     void *scratch[reduction->count];
     for (size_t i = 0; i < reduction->count; i++) {
         size_t size = packed_size(reduction->sizes[i]);
@@ -79,4 +84,26 @@ EXPORT int32_t outgrow_reduce(int64_t count, void **partials, const int64_t *siz
     }
     combine_all(&reduction);
     return 1;
+}
+
+// For partial results that hold pointers, such as Fortran's arrays and C++'s containers. Thread 0 reads them where they
+// lie, so their owners must wait until it has.
+EXPORT int32_t outgrow_reduce_in_place(void **partials, combiner *combine) {
+    if (self.size == 1) {
+        return 1;
+    }
+    if (self.id > 0) {
+        BUFFER_PUSH(team_contribution(), void **, partials);
+    }
+    team_gather(false);
+    if (self.id == 0) {
+        const struct reader *by_rank = contributions_by_rank();
+        for (int rank = 0; rank < job.ranks; rank++) {
+            for (struct reader lists = by_rank[rank]; lists.left > 0;) {
+                combine(partials, *(void **const *)reader_take(&lists, sizeof partials));
+            }
+        }
+    }
+    outgrow_barrier();
+    return self.id == 0;
 }

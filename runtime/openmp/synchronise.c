@@ -1,4 +1,4 @@
-// single, master, critical, atomic, flush and simple locks.
+// single, master, critical, atomic and flush.
 #include "openmp/synchronise.h"
 
 #include "memory/arena.h"
@@ -43,7 +43,7 @@ EXPORT void outgrow_copyprivate(void *variables, void (*copy)(void *to, void *fr
     outgrow_barrier();
 }
 
-// Only the address matters, for a critical section's name as for a lock.
+// Only the address of a critical section's name matters.
 EXPORT void outgrow_lock(const void *name) { token_acquire((uintptr_t)name); }
 EXPORT void outgrow_unlock(const void *name) { token_release((uintptr_t)name); }
 
@@ -68,8 +68,3 @@ EXPORT void outgrow_flush(void) {
     }
     atomic_thread_fence(memory_order_seq_cst);
 }
-
-EXPORT void omp_init_lock(const void *lock) { (void)lock; }
-EXPORT void omp_destroy_lock(const void *lock) { (void)lock; }
-EXPORT void omp_set_lock(const void *lock) { outgrow_lock(lock); }
-EXPORT void omp_unset_lock(const void *lock) { outgrow_unlock(lock); }

@@ -210,6 +210,8 @@ void outgrow_fork(region_function *body, const void *arguments, int64_t size) {
 
 void outgrow_request_threads(int32_t count) { requested_size = count; }
 
+void outgrow_fork_only_if(int32_t condition) { requested_size = condition ? requested_size : 1; }
+
 void outgrow_enter_region_alone(void) {
     requested_size = 0;
     buffer_append(&enclosing, &self, sizeof self);

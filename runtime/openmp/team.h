@@ -21,6 +21,7 @@ struct member {
     int active_size;
     struct loop_schedule schedule; // for schedule(runtime)
     int64_t ordered_iterations;    // of all ordered loops so far
+    int64_t doacross_loops;        // in this region so far
 };
 
 extern PER_THREAD struct member self;
@@ -52,6 +53,7 @@ typedef void region_function(const void *arguments);
 
 EXPORT void outgrow_fork(region_function *body, const void *arguments, int64_t size);
 EXPORT void outgrow_request_threads(int32_t count);
+EXPORT void outgrow_fork_only_if(int32_t condition);
 EXPORT void outgrow_enter_region_alone(void);
 EXPORT void outgrow_leave_region_alone(void);
 EXPORT void outgrow_barrier(void);

@@ -21,6 +21,12 @@
 enum { FAULT_WAS_WRITE = 1 << 1, FAULT_WAS_INSTRUCTION_FETCH = 1 << 4 };
 
 static struct fault_handlers handlers;
+// What the program wants for the two signals that page faults arrive by. It gets only the real crashes.
+static struct sigaction programs_segv, programs_bus;
+
+static struct sigaction *programs_action(int number) {
+    return number == SIGSEGV ? &programs_segv : number == SIGBUS ? &programs_bus : NULL;
+}
 
 static _Noreturn void die_by(int number) {
     signal(number, SIG_DFL);
@@ -63,6 +69,11 @@ static void on_signal(int number, siginfo_t *info, void *raw_context) {
             return;
         }
     }
+    const struct sigaction *programs = programs_action(number);
+    if (programs != NULL && programs->sa_handler != SIG_DFL && programs->sa_handler != SIG_IGN) {
+        programs->sa_sigaction(number, info, raw_context); // a plain handler ignores the further arguments
+        return;
+    }
     report_crash(number, info, context, bad_access);
     die_by(number);
 }
@@ -79,4 +90,24 @@ void signals_install(struct fault_handlers given) {
 
 void signals_prepare_thread(void) {
     sigaltstack(&(stack_t){.ss_sp = mapping_anywhere(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES}, NULL);
+}
+
+// What the compiler calls for sigaction and signal.
+EXPORT int outgrow_sigaction(int number, const struct sigaction *action, struct sigaction *before) {
+    struct sigaction *programs = programs_action(number);
+    struct sigaction wanted = action == NULL ? (struct sigaction){0} : *action;
+    if (programs == NULL) {
+        return sigaction(number, action, before);
+    }
+    if (before != NULL) {
+        *before = *programs;
+    }
+    *programs = action == NULL ? *programs : wanted;
+    return 0;
+}
+
+EXPORT sighandler_t outgrow_signal(int number, sighandler_t handler) {
+    struct sigaction before;
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    return outgrow_sigaction(number, &action, &before) == 0 ? before.sa_handler : SIG_ERR;
 }

@@ -80,7 +80,7 @@ static long index_of(const struct field *field, long row, long column) { return 
 
 __attribute__((noinline)) static void scale_row(const struct field *field, long row) {
     for (long column = 0; column < field->width - 4; column++) {
-        field->values[index_of(field, row, column)] *= 2;
+        field->values[index_of(field, index_of(field, 0, row), column)] *= 2;
     }
 }
 

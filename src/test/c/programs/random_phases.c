@@ -64,9 +64,10 @@ static void under_lock(struct phase p) {
 static void toggle(struct phase p) {
 #pragma omp for schedule(static, 300)
     for (long i = 0; i < p.count - 1; i += 2) {
-        volatile uint8_t *own = &p.to.bytes[i];
+        uint8_t *own = &p.to.bytes[i];
         uint8_t before = *own;
         *own = p.to.bytes[(i * 31 % (p.count - 1) / 2 * 2) + 1];
+        __asm__ volatile("" ::: "memory");
         *own = before;
     }
 }

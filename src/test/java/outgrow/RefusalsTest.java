@@ -17,8 +17,6 @@ class RefusalsTest {
             #include <pthread.h>
             #include <sys/mman.h>
             #include <unistd.h>
-            struct list { int *first; } all;
-            #pragma omp declare reduction(keep : struct list : omp_out = omp_in)
             int MPI_Init(int *, char ***), omp_helper(void), x;
             void f(pthread_mutex_t *mutex) {
             %s
@@ -36,12 +34,10 @@ class RefusalsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            _Pragma("omp task") x++;                                         | a task
             _Pragma("omp teams") x++;                                        | 'teams'
             _Pragma("omp parallel") { _Pragma("omp cancel parallel") }       | cancellation
-            _Pragma("omp parallel reduction(keep : all)") all.first = &x;    | a type that holds pointers
             omp_display_affinity("");                                        | _display_affinity
-            pthread_mutex_lock(mutex);                                       | pthread_mutex_lock
+            pthread_cond_wait(0, mutex);                                     | pthread_cond_wait
             fork();                                                          | fork
             mmap(0, 1, 0, 0, 0, 0);                                          | memory from mmap
             MPI_Init(0, 0);                                                  | --no-distribute
@@ -49,7 +45,7 @@ class RefusalsTest {
     void isRefusedWithFileAndLine(String statement, String mention) {
         Outcome outcome = compile(statement);
         assertThat(outcome.status()).isEqualTo(1);
-        assertThat(outcome.err()).containsPattern("^model.c:9:\\d+: error: ").contains(mention);
+        assertThat(outcome.err()).containsPattern("^model.c:7:\\d+: error: ").contains(mention);
         assertThat(directory.resolve("model.o")).doesNotExist();
     }
 

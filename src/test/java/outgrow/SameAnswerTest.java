@@ -1,5 +1,7 @@
 package outgrow;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,22 +21,18 @@ class SameAnswerTest {
     @TempDir
     Path directory;
 
-    static Stream<String> programs() {
-        return Stream.of(
-                "allocation",
-                "data_clauses",
-                "exclusion",
-                "files",
-                "flat_stencil",
-                "misleading_hints",
-                "random_phases",
-                "reductions",
-                "schedules",
-                "serial_loops",
-                "teams");
+    static Stream<String> programs() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("src/test"))) {
+            return files
+                    .filter(file -> file.getParent().endsWith("programs"))
+                    .map(Path::toString)
+                    .sorted()
+                    .toList()
+                    .stream();
+        }
     }
 
-    static Stream<Arguments> programsOnRanks() {
+    static Stream<Arguments> programsOnRanks() throws IOException {
         int[][] ranksAndTeams = {{1, 1}, {1, 3}, {2, 2}, {3, 3}, {4, 4}, {2, 5}, {4, 2}};
         return programs()
                 .flatMap(name -> Stream.of(ranksAndTeams).map(shape -> Arguments.of(name, shape[0], shape[1])));
@@ -43,14 +41,13 @@ class SameAnswerTest {
     @ParameterizedTest(name = "{0} on {1} ranks with a team of {2}")
     @MethodSource
     void programsOnRanks(String name, int ranks, int team) {
-        Subject.of(PROGRAMS + name + ".c").assertAgrees(Shell.in(directory), ranks, team);
+        Subject.of(name).assertAgrees(Shell.in(directory), ranks, team);
     }
 
     @ParameterizedTest
     @MethodSource("programs")
     void unoptimisedAndWithMprotect(String name) {
-        Subject.of(PROGRAMS + name + ".c", "-O0")
-                .assertAgrees(Shell.in(directory).with("OUTGROW_PAGES", "mprotect"), 3, 4);
+        Subject.of(name, "-O0").assertAgrees(Shell.in(directory).with("OUTGROW_PAGES", "mprotect"), 3, 4);
     }
 
     /** The small sizes leave some ranks without an iteration. */

@@ -39,12 +39,13 @@ final class Evolution {
     private final int callDepth;
     private final Map<Loop, Counter> counters;
     private final Map<Value, Polynomial> known;
-    private final Map<Value, Optional<Evolution>> callees = new HashMap<>();
+    private final Map<Value, Evolution> callees = new HashMap<>();
     private int expressionDepth;
 
     /** {@code isGiven} tells which instructions and arguments can be taken as they are. */
     Evolution(Program program, Rigour rigour, Function function, Predicate<Value> isGiven) {
         this(program, rigour, program.flowOf(function), isGiven, 0, new HashMap<>(), new HashMap<>());
+        program.startAnalysis();
     }
 
     private Evolution(
@@ -107,13 +108,14 @@ final class Evolution {
 
     /** The called function with these arguments, if its code is at hand. */
     Optional<Evolution> enter(Value call) {
-        return callees.computeIfAbsent(
-                call,
-                _ -> call.callee()
+        Optional<Evolution> inner = Optional.ofNullable(callees.get(call))
+                .or(() -> call.callee()
                         .filter(callee -> callee.hasBody() && !callee.isReplaceable() && callDepth < MAX_CALL_DEPTH)
                         .filter(callee -> !callee.equals(call.block().function()))
                         .filter(callee -> callee.signature().equals(call.calledSignature()))
                         .map(callee -> bind(call, callee)));
+        inner.ifPresent(evolution -> callees.put(call, evolution));
+        return inner;
     }
 
     private Evolution bind(Value call, Function callee) {
@@ -130,7 +132,9 @@ final class Evolution {
         Polynomial result = known.get(value);
         if (result == null) {
             expressionDepth++;
-            result = value.type().isWord() && expressionDepth < MAX_EXPRESSION_DEPTH ? derive(value) : UNKNOWN;
+            result = value.type().isWord() && expressionDepth < MAX_EXPRESSION_DEPTH && program.spendStep()
+                    ? derive(value)
+                    : UNKNOWN;
             expressionDepth--;
             known.put(value, result);
         }
@@ -163,7 +167,7 @@ final class Evolution {
                 flow.loopHeadedBy(value.block())
                         .map(loop -> new Induction(this, loop).valueOf(value))
                         .orElseGet(() -> merged(value));
-            case CALL -> returned(value);
+            case CALL, INVOKE -> returned(value);
             default -> UNKNOWN;
         };
     }

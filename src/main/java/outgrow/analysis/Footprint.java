@@ -25,15 +25,12 @@ public record Footprint(List<Region> regions) {
     private static final int NEARBY_BYTES = 512;
 
     /**
-     * A hint for a worksharing loop, which leaves out what it cannot follow. {@code index} is the phi that steps through
-     * the thread's iterations. Values that exist before {@code start} may be used to compute the footprint.
+     * A hint for a worksharing loop, which leaves out what it cannot follow. Values that exist before {@code start} may be used to compute the footprint.
      */
-    public static Footprint hintFor(Program program, Value index, Value start) {
-        Loop loop = program.flowOf(start.block().function())
-                .loopHeadedBy(index.block())
-                .orElseThrow();
+    public static Footprint hintFor(Program program, IterationIndex index, Value start) {
+        Loop loop = index.loop();
         Evolution evolution = evolutionBefore(program, new Rigour.Hint(), loop, start);
-        evolution.assume(index, Polynomial.of(evolution.counterOf(loop)));
+        evolution.assume(index.value(), Polynomial.of(evolution.counterOf(loop)).plus(index.offset()));
         List<Access> shared = collect(program, evolution, loop).accesses().stream()
                 .filter(access -> access.bases().noneMatch(base -> base.opcode() == Opcode.ALLOCA))
                 .toList();

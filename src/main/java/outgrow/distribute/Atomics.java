@@ -26,10 +26,17 @@ final class Atomics {
         }
     }
 
+    /** Older programs spin on a volatile integer. That is a race, but it works on one machine, so it must not hang. */
+    private static boolean isFlag(Value access, Value value, Value address) {
+        return access.isVolatile() && value.type().isInteger() && address.opcode() != Opcode.ALLOCA;
+    }
+
     private static boolean isAtomic(Value instruction) {
         return switch (instruction.opcode()) {
             case ATOMIC_UPDATE, COMPARE_EXCHANGE -> true;
-            case LOAD, STORE -> instruction.isOrdered();
+            case LOAD -> instruction.isOrdered() || isFlag(instruction, instruction, instruction.operand(0));
+            case STORE ->
+                instruction.isOrdered() || isFlag(instruction, instruction.operand(0), instruction.operand(1));
             case CALL -> instruction.calls("__atomic_"); // for types too wide for an instruction
             default -> false;
         };

@@ -5,7 +5,7 @@ import outgrow.diagnostics.Failure;
 import outgrow.diagnostics.Problem;
 import outgrow.llvm.IrModule;
 
-/** Rewrites an unoptimised module, in which clang has lowered OpenMP to libomp's calls, to use Outgrow's runtime. */
+/** Rewrites an unoptimised module, in which clang or flang has lowered OpenMP to libomp's calls, to use Outgrow's runtime. */
 public final class Distributor {
     /** {@code floatingPointTraps} are bits of fenv.h, which a Fortran main program enables. */
     public record Options(boolean optimising, int floatingPointTraps) {}
@@ -14,21 +14,20 @@ public final class Distributor {
 
     /** Throws a {@link Failure} that lists what the module uses and the runtime lacks. */
     public static void distribute(IrModule module, Options options) {
-        refuse(Refusals.find(module));
+        List<Problem> refused = Refusals.find(module);
+        if (!refused.isEmpty()) {
+            throw Failure.of(refused);
+        }
+        LibraryCalls.replaceInvokes(module);
         Loops.rewrite(module);
         if (options.optimising()) {
             SerialLoops.rewrite(module);
         }
-        refuse(Reductions.rewrite(module));
+        Reductions.rewrite(module);
         OpenMpCalls.rewrite(module);
         Threadprivates.rewrite(module);
         Atomics.rewrite(module);
+        FortranProgram.rewrite(module, options.floatingPointTraps());
         LibraryCalls.rewrite(module);
-    }
-
-    private static void refuse(List<Problem> problems) {
-        if (!problems.isEmpty()) {
-            throw Failure.of(problems);
-        }
     }
 }

@@ -1,5 +1,7 @@
 package outgrow.distribute;
 
+import static java.util.Map.entry;
+
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,17 +14,52 @@ import outgrow.llvm.Value;
 
 /** Has calls of {@link ProcessFunctions} made on rank 0, whichever thread reaches them. */
 final class LibraryCalls {
-    private static final Map<String, String> REPLACEMENTS = new TreeMap<>(Map.of(
-            "_exit", "outgrow_exit_at_once",
-            "_Exit", "outgrow_exit_at_once",
-            "asctime", "outgrow_asctime",
-            "ctime", "outgrow_ctime",
-            "gmtime", "outgrow_gmtime",
-            "localtime", "outgrow_localtime"));
+    /** The runtime has its own versions of these. */
+    private static final Map<String, String> REPLACEMENTS = new TreeMap<>(Map.ofEntries(
+            entry("_exit", "outgrow_exit_at_once"),
+            entry("_Exit", "outgrow_exit_at_once"),
+            entry("__cxa_guard_abort", "outgrow_guard_abort"),
+            entry("__cxa_guard_acquire", "outgrow_guard_acquire"),
+            entry("__cxa_guard_release", "outgrow_guard_release"),
+            entry("__sysv_signal", "outgrow_signal"),
+            entry("asctime", "outgrow_asctime"),
+            entry("ctime", "outgrow_ctime"),
+            entry("gmtime", "outgrow_gmtime"),
+            entry("localtime", "outgrow_localtime"),
+            entry("pthread_mutex_lock", "outgrow_mutex_lock"),
+            entry("pthread_mutex_trylock", "outgrow_mutex_trylock"),
+            entry("pthread_mutex_unlock", "outgrow_mutex_unlock"),
+            entry("sigaction", "outgrow_sigaction"),
+            entry("signal", "outgrow_signal")));
+
+    /** std::cin, cout, cerr and clog. Inline code reads and sets their formatting state, so they must be shared. */
+    private static final List<String> STANDARD_STREAMS = List.of("_ZSt3cin", "_ZSt4cout", "_ZSt4cerr", "_ZSt4clog");
 
     private LibraryCalls() {}
 
+    /** These functions throw nothing. Must come before SSA form, while landing pads have no phis. */
+    static void replaceInvokes(IrModule module) {
+        module.functions().stream()
+                .filter(function -> function.isImported()
+                        && (ProcessFunctions.includes(function.name()) || REPLACEMENTS.containsKey(function.name())))
+                .flatMap(function -> function.calls().stream())
+                .filter(call -> call.opcode() == Opcode.INVOKE)
+                .toList()
+                .forEach(invoke -> {
+                    Builder builder = Builder.before(module, invoke);
+                    Value call = builder.callInsteadOf(invoke);
+                    builder.jump(invoke.block().successors().getFirst());
+                    invoke.replaceWith(call);
+                });
+    }
+
     static void rewrite(IrModule module) {
+        STANDARD_STREAMS.stream()
+                .flatMap(name -> module.variable(name).stream())
+                .forEach(stream -> {
+                    stream.defineWeakly();
+                    stream.moveTo(".data.outgrow.streams");
+                });
         REPLACEMENTS.forEach((name, replacement) -> module.function(name)
                 .filter(Function::isImported)
                 .ifPresent(function -> function.value()
@@ -34,8 +71,7 @@ final class LibraryCalls {
                         && !function.signature().isVariadic()) {
                     callThroughWrapper(module, function);
                 }
-                function.calls().stream()
-                        .filter(call -> call.opcode() == Opcode.CALL)
+                function.calls()
                         .forEach(call -> delegate(module, call, ProcessFunctions.isSystemCall(function.name())));
             }
         }

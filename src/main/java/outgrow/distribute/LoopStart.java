@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
 import outgrow.llvm.IrModule;
+import outgrow.llvm.Opcode;
 import outgrow.llvm.Type;
 import outgrow.llvm.Value;
 
@@ -64,7 +65,7 @@ record LoopStart(Value call, Value firstIteration) {
                 module.nothing(),
                 builder.word(staticScheduleOf(original).orElseThrow()),
                 builder.resize(builder.load(chunk.type(), places.get(1)), module.word(), signed),
-                builder.resize(builder.load(chunk.type(), places.get(2)), module.word(), signed),
+                widenLast(module, builder, builder.load(chunk.type(), places.get(2)), signed),
                 builder.toWord(chunk),
                 share);
         Value first = readBack(module, builder, share, places, chunk.type());
@@ -96,6 +97,15 @@ record LoopStart(Value call, Value firstIteration) {
         next.replaceWith(more);
         original.erase();
         return new LoopStart(call, first);
+    }
+
+    /** flang gives an empty loop the unsigned bounds 0 and -1. */
+    private static Value widenLast(IrModule module, Builder builder, Value last, boolean signed) {
+        if (signed) {
+            return builder.toWord(last);
+        }
+        Value end = builder.resize(builder.binary(Opcode.ADD, last, last.type().constant(1)), module.word(), false);
+        return builder.binary(Opcode.SUBTRACT, end, builder.word(1));
     }
 
     /** Returns the first iteration. */

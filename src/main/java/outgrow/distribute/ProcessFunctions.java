@@ -23,9 +23,22 @@ final class ProcessFunctions {
             drand48 initstate lrand48 mrand48 rand random seed48 setstate srand srand48 srandom
             asctime clock ctime getenv getopt getopt_long getpid gmtime localtime putenv setenv strtok unsetenv
             atexit at_quick_exit err errx exit on_exit warn warnx outgrow_exit_at_once
+            _FortranAArgumentCount _FortranAChdir _FortranACpuTime _FortranADateAndTime _FortranAEtime
+            _FortranAExecuteCommandLine _FortranAExit _FortranAFlush _FortranAFseek _FortranAFtell _FortranAGetCwd
+            _FortranAGetEnvVariable _FortranAGetPID _FortranAIrand _FortranAPerror _FortranAPutEnv _FortranARand
+            _FortranARename _FortranAUnlink access_ flush_ fnum_ getarg_ iargc_ srand_ cxa_atexit
             gzclose gzeof gzflush gzgets gzopen gzprintf gzputs gzread gzseek gztell gzwrite""");
 
-    private static final List<String> LIBRARY_PREFIXES = List.of("nc_", "H5");
+    private static final List<String> LIBRARY_PREFIXES = List.of(
+            "nc_",
+            "nf_",
+            "H5",
+            "_FortranAio",
+            "_FortranAStopStatement",
+            "_FortranAPauseStatement",
+            "_FortranARandom",
+            "_FortranASystemClock",
+            "_FortranAGetCommand");
 
     /** What headers and feature macros add to a function's name. */
     private static final Pattern DECORATION =

@@ -1,13 +1,11 @@
 package outgrow.distribute;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import outgrow.diagnostics.Problem;
 import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
 import outgrow.llvm.Comparison;
@@ -18,7 +16,7 @@ import outgrow.llvm.Value;
 
 /**
  * Lets partial results travel with a barrier. libomp gets only a list of pointers to them; the runtime needs their
- * sizes too, which only the code that fills the list knows.
+ * sizes too, which only the code that fills the list knows. Results that hold pointers stay where they are.
  */
 final class Reductions {
     private static final List<String> NAMES = List.of("__kmpc_reduce", "__kmpc_reduce_nowait");
@@ -37,8 +35,7 @@ final class Reductions {
         return NAMES.contains(name);
     }
 
-    static List<Problem> rewrite(IrModule module) {
-        List<Problem> problems = new ArrayList<>();
+    static void rewrite(IrModule module) {
         for (Value call :
                 NAMES.stream().flatMap(name -> module.callsOf(name).stream()).toList()) {
             module.promoteLocals(call.block().function());
@@ -49,24 +46,20 @@ final class Reductions {
                             entryOf(call.operand(LIST), index).flatMap(entry -> sizeOf(module, builder, entry)))
                     .flatMap(Optional::stream)
                     .toList();
-            if (sizes.size() == count) {
-                replace(builder, call, sizes);
-            } else {
-                problems.add(Problem.at(
-                        module.placeOf(call),
-                        "a reduction over a type that holds pointers is not supported across ranks",
-                        "Reduce plain numbers, or combine the threads' results in a critical section."));
-            }
+            Value result = sizes.size() == count
+                    ? reduceByValue(builder, call, sizes)
+                    : builder.call("outgrow_reduce_in_place", call.type(), call.operand(LIST), call.operand(COMBINER));
+            // One selects the code that combines. Two would select libomp's atomic method, which can now be dropped.
+            call.replaceWith(builder.resize(
+                    builder.compare(Comparison.UNEQUAL, result, call.type().zero()), call.type(), false));
         }
-        return problems;
     }
 
-    private static void replace(Builder builder, Value call, List<Value> sizes) {
-        // The result selects what follows: one combines, two is libomp's atomic method, and zero does neither.
+    private static Value reduceByValue(Builder builder, Value call, List<Value> sizes) {
         Value choice = call.block().terminator();
         boolean endsRegion = choice.opcode() == Opcode.SWITCH
                 && endsRegion(choice.block().successors().getFirst().first(), new HashSet<>());
-        Value result = builder.call(
+        return builder.call(
                 "outgrow_reduce",
                 call.type(),
                 builder.word(sizes.size()),
@@ -74,8 +67,6 @@ final class Reductions {
                 builder.words(sizes),
                 call.operand(COMBINER),
                 builder.word(endsRegion ? 1 : 0));
-        call.replaceWith(builder.resize(
-                builder.compare(Comparison.UNEQUAL, result, call.type().zero()), call.type(), false));
     }
 
     private static Optional<Value> entryOf(Value list, int index) {

@@ -16,28 +16,25 @@ import outgrow.llvm.IrModule;
 final class Refusals {
     private record Refusal(String prefix, String feature, String remedy) {}
 
-    private static final String USE_LOOPS = "Express the work as a parallel loop or as sections.";
     private static final String USE_OPENMP = "Use OpenMP's parallel regions, critical sections and locks instead.";
     private static final String REMOVE = "Remove it, or build this program with an ordinary OpenMP compiler.";
 
     /** The first match counts. */
     private static final List<Refusal> OPENMP = List.of(
-            new Refusal("__kmpc_doacross", "'ordered' with dependences", "Order the work with barriers."),
-            new Refusal("__kmpc_omp_", "a task", USE_LOOPS),
-            new Refusal("__kmpc_task", "a task", USE_LOOPS),
-            new Refusal("__kmpc_end_task", "a task", USE_LOOPS),
+            new Refusal("__kmpc_task_allow_completion", "a detached task", REMOVE),
             new Refusal("__kmpc_cancel", "cancellation", "Let the loop run on, and skip its work with a flag."),
             new Refusal("__kmpc_fork_teams", "'teams'", "Use 'parallel for'."),
             new Refusal("__kmpc_push_num_teams", "'teams'", "Use 'parallel for'."),
             new Refusal("__tgt_", "offloading to a device", "Build without -fopenmp-targets."),
-            new Refusal("__kmpc_threadprivate", "-fnoopenmp-use-tls", "Build without that flag."),
-            new Refusal("omp_test_lock", "omp_test_lock", "Use omp_set_lock."));
+            new Refusal("__kmpc_threadprivate", "-fnoopenmp-use-tls", "Build without that flag."));
 
     private static final Set<String> OPENMP_FUNCTIONS = Set.of("""
             omp_destroy_lock omp_get_active_level omp_get_ancestor_thread_num omp_get_cancellation omp_get_dynamic
             omp_get_level omp_get_max_active_levels omp_get_max_threads omp_get_nested omp_get_num_devices
             omp_get_num_places omp_get_num_procs omp_get_num_threads omp_get_place_num omp_get_proc_bind
-            omp_get_schedule omp_set_schedule
+            omp_get_schedule omp_set_schedule omp_get_max_task_priority omp_get_default_device omp_get_num_teams
+            omp_get_team_num omp_test_lock omp_init_lock_with_hint omp_init_nest_lock omp_init_nest_lock_with_hint
+            omp_destroy_nest_lock omp_set_nest_lock omp_unset_nest_lock omp_test_nest_lock
             omp_get_supported_active_levels omp_get_team_size omp_get_thread_limit omp_get_thread_num omp_get_wtick
             omp_get_wtime omp_in_final omp_in_parallel omp_init_lock omp_is_initial_device omp_set_dynamic omp_set_lock
             omp_set_max_active_levels omp_set_nested omp_set_num_threads omp_unset_lock""".split("\\s+"));
@@ -68,7 +65,7 @@ final class Refusals {
             "omp_control_");
 
     private static final Set<String> THREAD_FUNCTIONS = Set.of("""
-            pthread_create pthread_mutex_lock pthread_mutex_trylock pthread_mutex_timedlock pthread_spin_lock
+            pthread_create pthread_mutex_timedlock pthread_spin_lock
             pthread_spin_trylock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_tryrdlock
             pthread_rwlock_trywrlock pthread_cond_wait pthread_barrier_wait pthread_once pthread_key_create
             sem_wait sem_trywait thrd_create mtx_lock mtx_trylock call_once tss_create""".split("\\s+"));
@@ -105,7 +102,8 @@ final class Refusals {
 
     private static Optional<Refusal> refusalOf(String name) {
         if (OPENMP_PREFIXES.stream().anyMatch(name::startsWith)) {
-            boolean supported = OPENMP_FUNCTIONS.contains(name)
+            boolean supported = OPENMP_FUNCTIONS.contains(name.replaceFirst("_$", ""))
+                    || Threadprivates.handles(name)
                     || OpenMpCalls.handles(name)
                     || LoopStart.handles(name)
                     || Reductions.handles(name);
@@ -119,8 +117,11 @@ final class Refusals {
         if (THREAD_FUNCTIONS.contains(name)) {
             return refusal(name, name, USE_OPENMP);
         }
+        if (name.startsWith("_ZNSt6thread15_M_start_thread")) {
+            return refusal(name, "std::thread", USE_OPENMP);
+        }
         return switch (name) {
-            case "MPI_Init", "MPI_Init_thread" ->
+            case "MPI_Init", "MPI_Init_thread", "mpi_init_", "mpi_init_thread_" ->
                 refusal(name, "a program that calls MPI itself", "Build it with --no-distribute.");
             case "fork", "vfork", "daemon" -> refusal(name, name, "Start other programs with system() or popen().");
             case "mmap", "mmap64", "shmat", "sbrk" ->

@@ -19,6 +19,11 @@ import outgrow.llvm.Variable;
  * value, and every use asks the runtime for the calling thread's instance.
  */
 final class Threadprivates {
+    /** How flang reaches a threadprivate variable: by its address, its size, and a cell for the runtime's use. */
+    private static final String CACHED = "__kmpc_threadprivate_cached";
+
+    private static final String ZEROS = ".bss.outgrow.threadprivate";
+
     private final IrModule module;
     private final Function instanceOf;
 
@@ -29,7 +34,12 @@ final class Threadprivates {
                 .with(Attribute.NO_MEMORY, Attribute.NO_UNWIND, Attribute.WILL_RETURN, Attribute.SPECULATABLE);
     }
 
+    static boolean handles(String name) {
+        return name.equals(CACHED);
+    }
+
     static void rewrite(IrModule module) {
+        module.callsOf(CACHED).forEach(call -> replaceCached(module, call));
         List<Variable> variables =
                 module.variables().stream().filter(Variable::isThreadLocal).toList();
         if (variables.isEmpty()) {
@@ -43,10 +53,28 @@ final class Threadprivates {
         for (Variable variable : variables) {
             variable.clearThreadLocal();
             if (variable.isDefined()) {
-                variable.moveTo(
-                        variable.startsAsZeros() ? ".bss.outgrow.threadprivate" : ".data.outgrow.threadprivate");
+                variable.moveTo(variable.startsAsZeros() ? ZEROS : ".data.outgrow.threadprivate");
             }
         }
+    }
+
+    private static void replaceCached(IrModule module, Value call) {
+        Value cell = call.operand(4);
+        String name = cell.name() + ".instance";
+        Variable instance = module.variable(name).orElseGet(() -> {
+            Variable added = module.defineVariable(name, module.pointer());
+            added.defineWeakly();
+            added.moveTo(ZEROS);
+            return added;
+        });
+        call.replaceWith(Builder.before(module, call)
+                .call(
+                        "outgrow_threadprivate_cached",
+                        call.type(),
+                        call.operand(2),
+                        call.operand(3),
+                        cell,
+                        instance.address()));
     }
 
     private void redirectUsers(Value constant) {

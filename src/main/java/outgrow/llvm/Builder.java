@@ -125,6 +125,30 @@ public final class Builder {
                 list);
     }
 
+    /** A plain call that does what a direct invoke does when nothing is thrown. */
+    public Value callInsteadOf(Value invoke) {
+        List<Value> arguments = invoke.arguments();
+        try (Scratch scratch = new Scratch()) {
+            Value call = build(
+                    "LLVMBuildCall2",
+                    invoke.calledSignature().handle(),
+                    invoke.callee().orElseThrow().value().handle(),
+                    scratch.values(arguments),
+                    arguments.size(),
+                    Llvm.NO_NAME);
+            for (int index = Attribute.OF_FUNCTION; index <= arguments.size(); index++) {
+                int count = Llvm.integer("LLVMGetCallSiteAttributeCount", invoke.handle(), index);
+                long attributes = scratch.words(new long[count]);
+                Llvm.call("LLVMGetCallSiteAttributes", invoke.handle(), index, attributes);
+                for (long i = 0; i < count; i++) {
+                    Llvm.call(
+                            "LLVMAddCallSiteAttribute", call.handle(), index, Llvm.wordAt(attributes + i * Long.BYTES));
+                }
+            }
+            return call;
+        }
+    }
+
     /** A copy of an instruction, with its attributes but not its source line. */
     public Value copy(Value instruction) {
         long copy = Llvm.call("LLVMInstructionClone", instruction.handle());

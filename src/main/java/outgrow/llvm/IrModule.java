@@ -77,6 +77,13 @@ public final class IrModule implements AutoCloseable {
         }
     }
 
+    public Optional<Variable> variable(String name) {
+        try (Scratch scratch = new Scratch()) {
+            long found = Llvm.call("LLVMGetNamedGlobal", handle, scratch.text(name));
+            return found == 0 ? Optional.empty() : Optional.of(new Variable(new Value(found)));
+        }
+    }
+
     public List<Value> callsOf(String name) {
         return function(name).map(Function::calls).orElse(List.of());
     }

@@ -18,6 +18,13 @@ public record Variable(Value address) {
         return Llvm.test("LLVMIsNull", Llvm.call("LLVMGetInitializer", address.handle()));
     }
 
+    /** Gives it a definition here, as zeros, which merges with those of other files and overrides a library's. */
+    public void defineWeakly() {
+        Type type = new Type(Llvm.call("LLVMGlobalGetValueType", address.handle()));
+        Llvm.call("LLVMSetInitializer", address.handle(), type.zero().handle());
+        Linkage.set(address, Linkage.WEAK);
+    }
+
     public void clearThreadLocal() {
         Llvm.call("LLVMSetThreadLocal", address.handle(), 0);
     }

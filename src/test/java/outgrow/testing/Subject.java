@@ -25,8 +25,9 @@ public record Subject(Path distributed, Path stock) {
             String name = file.getFileName().toString().replaceFirst("\\.\\w+$", "");
             Shell shell = Shell.in(Shell.ROOT.resolve("target/subjects").resolve(name + optimisation));
             List<String> libraries = name.equals("shallow_water") ? List.of("-lm", "-lnetcdf") : List.of("-lm");
-            shell.outgrow("cc", optimisation, file, "-o", name, libraries).expectSuccess();
-            shell.outgrow("cc", "--no-distribute", optimisation, file, "-o", name + ".stock", libraries, "-latomic")
+            String compiler = source.endsWith(".c") ? "cc" : source.endsWith(".cpp") ? "c++" : "fc";
+            shell.outgrow(compiler, optimisation, file, "-o", name, libraries).expectSuccess();
+            shell.outgrow(compiler, "--no-distribute", optimisation, file, "-o", name + ".stock", libraries)
                     .expectSuccess();
             return new Subject(
                     shell.directory().resolve(name), shell.directory().resolve(name + ".stock"));

@@ -1,0 +1,50 @@
+C     Fixed form: COMMON, BLOCK DATA, orphaned directives, and OpenMP's
+C     routines without a module.
+      PROGRAM LEGACY
+      INTEGER N
+      PARAMETER (N = 200)
+      DOUBLE PRECISION U(N, N), SCALE, TOTAL, WORK(N)
+      INTEGER OMP_GET_NUM_THREADS, TEAM, HITS
+      EXTERNAL OMP_GET_NUM_THREADS
+      INTEGER*8 LOCK
+      COMMON U
+      COMMON /SETUP/ SCALE
+      CALL OMP_SET_NUM_THREADS(3)
+      CALL OMP_INIT_LOCK(LOCK)
+      TOTAL = 0
+      HITS = 0
+C$OMP PARALLEL PRIVATE(WORK)
+      CALL FILL(WORK, TOTAL)
+      CALL OMP_SET_LOCK(LOCK)
+      HITS = HITS + 1
+      CALL OMP_UNSET_LOCK(LOCK)
+C$OMP SINGLE
+      TEAM = OMP_GET_NUM_THREADS()
+C$OMP END SINGLE
+C$OMP END PARALLEL
+      WRITE (*, 100) TEAM, HITS, TOTAL, U(N, N)
+  100 FORMAT (2I3, 2F14.2)
+      END
+
+      SUBROUTINE FILL(WORK, TOTAL)
+      INTEGER N, I, J
+      PARAMETER (N = 200)
+      DOUBLE PRECISION U(N * N), SCALE, TOTAL, WORK(N)
+      COMMON U
+      COMMON /SETUP/ SCALE
+C$OMP DO
+      DO 20 J = 1, N
+         DO 10 I = 1, N
+            WORK(I) = SCALE * I
+            U(I + N * (J - 1)) = WORK(I) + J
+   10    CONTINUE
+C$OMP ATOMIC
+         TOTAL = TOTAL + U(N * J)
+   20 CONTINUE
+      END
+
+      BLOCK DATA
+      DOUBLE PRECISION SCALE
+      COMMON /SETUP/ SCALE
+      DATA SCALE /0.5D0/
+      END
