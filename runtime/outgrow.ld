@@ -1,5 +1,6 @@
-/* Gathers the program's variables on pages of their own, which the runtime shares between ranks. That includes those
-   of objects and archives that another compiler built. A section goes to the first pattern that names it. */
+/* Gathers the variables of a program or shared library on pages of their own, which the runtime shares between ranks.
+   That includes those of objects and archives that another compiler built. A section goes to the first pattern that
+   names it. */
 SECTIONS {
   .outgrow.private : { *(.bss.outgrow.private) }
 
@@ -15,22 +16,26 @@ SECTIONS {
   .outgrow.threadprivate.zeros : {
     *(.bss.outgrow.threadprivate)
     outgrow_threadprivate_end = .;
+    . += 8;
   }
 
   . = ALIGN(4096) + 8192;
 
   .outgrow.data : ALIGN(4096) {
     outgrow_globals_start = .;
-    EXCLUDE_FILE(*/outgrow-runtime.o */crt1.o */crtbegin.o */crtend.o */libgcc*.a:* */libmpi*.a:* */libflang_rt*.a:*) *(.data .data.*)
+    EXCLUDE_FILE(*/outgrow-runtime.o */crt1.o */crtbegin*.o */crtend*.o */libgcc*.a:* */libmpi*.a:* */libflang_rt*.a:*)
+      *(.data .data.*)
     *(.ldata .ldata.*)
+    QUAD(0)
     . = ALIGN(4096);
     outgrow_data_end = .;
   }
   .outgrow.zeros : {
     *(.bss.outgrow.shared)
-    EXCLUDE_FILE(*/outgrow-runtime.o */crt1.o */crtbegin.o */crtend.o */libgcc*.a:* */libmpi*.a:* */libflang_rt*.a:*) *(.bss .bss.* COMMON)
+    EXCLUDE_FILE(*/outgrow-runtime.o */crt1.o */crtbegin*.o */crtend*.o */libgcc*.a:* */libmpi*.a:* */libflang_rt*.a:*)
+      *(.bss .bss.* COMMON)
     EXCLUDE_FILE(*/outgrow-runtime.o) *(.lbss .lbss.* LARGE_COMMON)
-    . = ALIGN(4096);
+    . = ALIGN(4096) + 4096;
     outgrow_globals_end = .;
   }
 }

@@ -14,6 +14,7 @@
 #include "net/transport.h"
 #include "openmp/queries.h"
 #include "openmp/team.h"
+#include "os/images.h"
 #include "os/layout.h"
 #include "os/machine.h"
 #include "os/pages.h"
@@ -92,17 +93,18 @@ static void open_memory(struct node node, size_t stack_bytes) {
     budget_init(given ? settings.memory_bytes : machine_memory_bytes() / (size_t)node.ranks, given);
     pages_open(settings.pages);
     directory_init();
-    struct range initialised = arena_initialised_globals();
     struct buffer values = {0};
-    if (job.rank == 0) {
-        buffer_append(&values, (const void *)initialised.start, range_length(initialised));
+    for (size_t i = 0; i < image_count && job.rank == 0; i++) {
+        buffer_append(&values, (const void *)images[i].globals.start, images[i].initialised_end - images[i].globals.start);
     }
     // The first thread of a rank runs main on rank 0, and is one of the team elsewhere.
     size_t thread_stack_bytes = max_size(settings.stack_bytes, min_size(stack_bytes, THREAD_STACK_BYTES));
     arena_open(max_size(stack_bytes, thread_stack_bytes), thread_stack_bytes);
-    for (size_t done = 0; done < values.size; done += PAGE_BYTES) {
-        uintptr_t number = page_number(initialised.start + done);
-        home_populate((struct range){number, number + 1}, values.bytes + done, false);
+    struct reader saved = {values.bytes, values.size};
+    for (size_t i = 0; i < image_count && job.rank == 0; i++) {
+        for (uintptr_t number = page_number(images[i].globals.start); number < page_number(images[i].initialised_end); number++) {
+            home_populate((struct range){number, number + 1}, reader_take(&saved, PAGE_BYTES), false);
+        }
     }
     buffer_free(&values);
     shared_heap_init();
@@ -169,6 +171,7 @@ static void run_program(void) {
     team_enter_main();
     environ = copy_strings(environ, alloca(bytes_to_copy(environ)));
     char **arguments = copy_strings(entry.arguments, alloca(bytes_to_copy(entry.arguments)));
+    images_run_constructors(entry.argument_count, arguments, environ);
     __real___libc_start_main(entry.main, entry.argument_count, arguments, entry.init, entry.fini, entry.loader_fini,
                              entry.stack_end);
 }
@@ -180,6 +183,7 @@ EXPORT int __wrap___libc_start_main(int (*main)(int, char **, char **), int argu
     size_t stack_limit = layout_restore_stack_limit();
     uint64_t fingerprint = layout_fingerprint(); // before MPI loads its plugins
     arena_reserve();
+    images_find();
     construct_standard_streams();
     struct node node = transport_open();
     open_memory(node, agree(fingerprint, stack_limit));

@@ -16,7 +16,7 @@ declare -A debian_packages=(
     [flang]='flang-22'
     [mpi]='libopenmpi-dev openmpi-bin'
     [netcdf]='libnetcdf-dev netcdf-bin'
-    [test-tools]='libclang-rt-22-dev'
+    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin'
     [parallel-netcdf]='libnetcdf-pnetcdf-dev'
     [linters]='clang-format-22 clang-tidy-22 shellcheck'
     [time]='time'
@@ -28,7 +28,7 @@ declare -A conda_packages=(
     [flang]='flang=22'
     [mpi]='openmpi'
     [netcdf]='libnetcdf'
-    [test-tools]='compiler-rt=22'
+    [test-tools]='compiler-rt=22 cmake make'
     [parallel-netcdf]='libnetcdf=*=mpi_openmpi*'
     [linters]='clang-format=22 clang-tools=22 shellcheck'
     [time]='time'
@@ -86,7 +86,7 @@ is_present() {
     flang) [[ -n ${OUTGROW_FLANG:-} ]] || have flang-22 || have flang ;;
     mpi) [[ -n ${OUTGROW_MPICC:-} ]] || have mpicc ;;
     netcdf) [[ -n ${OUTGROW_NC_CONFIG:-} ]] || have nc-config ;;
-    test-tools) compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
+    test-tools) have cmake && have make && have ncdump && compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
     parallel-netcdf) pkg-config --exists netcdf-pnetcdf 2>/dev/null || [[ $(nc-config --has-parallel 2>/dev/null) == yes ]] ;;
     linters) have clang-format-22 && { have clang-tidy-22 || have clang-tidy; } && have shellcheck ;;
     time) type -P time >/dev/null ;;

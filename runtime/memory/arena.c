@@ -1,26 +1,24 @@
 #include "memory/arena.h"
 
 #include "base/job.h"
+#include "os/images.h"
 #include "os/mapping.h"
 #include "os/pages.h"
 
 // Lies below each stack. Wide, because a frame with an array can step far.
 #define GUARD_BYTES (16 * MIB)
 
-// From outgrow.ld.
-extern char outgrow_globals_start[], outgrow_data_end[], outgrow_globals_end[];
-
 static size_t stack_area_bytes; // of one rank
 static size_t main_slot_bytes;  // a guard and a stack
 static size_t thread_slot_bytes;
 static size_t side_heap_bytes; // of a rank other than 0
 
-struct range arena_globals(void) {
-    return (struct range){(uintptr_t)outgrow_globals_start, (uintptr_t)outgrow_globals_end};
-}
-
-struct range arena_initialised_globals(void) {
-    return (struct range){(uintptr_t)outgrow_globals_start, (uintptr_t)outgrow_data_end};
+size_t arena_global_bytes(void) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < image_count; i++) {
+        bytes += range_length(images[i].globals);
+    }
+    return bytes;
 }
 
 void arena_reserve(void) { mapping_claim((struct range){THREADPRIVATE_ADDRESSES.start, HEAP_ADDRESSES.end}, false); }
@@ -40,7 +38,9 @@ void arena_open(size_t main_stack_bytes, size_t thread_stack_bytes) {
     main_slot_bytes = slot_bytes(main_stack_bytes);
     thread_slot_bytes = slot_bytes(thread_stack_bytes);
     struct range own_stacks = stack_area_of(job.rank);
-    pages->manage(arena_globals());
+    for (size_t i = 0; i < image_count; i++) {
+ pages->manage(images[i].globals);
+}
     pages->manage((struct range){THREADPRIVATE_ADDRESSES.start, own_stacks.start});
     pages->manage((struct range){own_stacks.end, HEAP_ADDRESSES.end});
 }
@@ -72,7 +72,7 @@ int arena_first_home(uintptr_t number) {
     size_t rank = 0;
     if (page_is_stack(number)) {
         rank = (address - STACK_ADDRESSES.start) / stack_area_bytes;
-    } else if (address >= arena_heap_of(0).end) {
+    } else if (range_holds((struct range){arena_heap_of(0).end, HEAP_ADDRESSES.end}, address)) {
         rank = (address - arena_heap_of(0).end) / side_heap_bytes;
     }
     return (int)min_size(rank, (size_t)job.ranks - 1);
@@ -87,11 +87,16 @@ static struct range area_around(uintptr_t address) {
     if (range_holds(THREADPRIVATE_ADDRESSES, address)) {
         return THREADPRIVATE_ADDRESSES;
     }
-    return range_holds(HEAP_ADDRESSES, address) ? HEAP_ADDRESSES : arena_globals();
+    for (size_t i = 0; i < image_count; i++) {
+        if (range_holds(images[i].globals, address)) {
+            return images[i].globals;
+        }
+    }
+    return HEAP_ADDRESSES;
 }
 
 struct range arena_extent(uintptr_t number) {
-    if (stack_area_bytes == 0 || number >= page_number(HEAP_ADDRESSES.end)) {
+    if (stack_area_bytes == 0 || number >= page_number(ADDRESS_LIMIT)) {
         return (struct range){0};
     }
     struct range area = area_around(number * PAGE_BYTES);

@@ -1,6 +1,6 @@
 // The shared addresses, which are the same on every rank:
 //
-//   in the executable   the program's global variables
+//   in the executable   the program's global variables; likewise in its own shared libraries
 //    1 TiB              threadprivate data, a slot for each thread of the team
 //    4 TiB              stacks, an area for each rank
 //   16 TiB              rank 0's heap
@@ -14,6 +14,7 @@
 
 #define THREADPRIVATE_ADDRESSES ((struct range){TIB, 2 * TIB})
 #define STACK_ADDRESSES ((struct range){4 * TIB, 16 * TIB})
+#define ADDRESS_LIMIT (128 * TIB)
 #define HEAP_ADDRESSES ((struct range){16 * TIB, 48 * TIB})
 
 // Makes one of the runtime's variables shared, like the program's. It must start as zeros.
@@ -34,9 +35,7 @@ void arena_reserve(void);
 // Empties all pages that are not on this rank's stacks. The global variables are among them.
 void arena_open(size_t main_stack_bytes, size_t thread_stack_bytes);
 
-struct range arena_globals(void);
-// The part of the globals that may start as something other than zeros.
-struct range arena_initialised_globals(void);
+size_t arena_global_bytes(void);
 
 struct range arena_heap_of(int rank);
 

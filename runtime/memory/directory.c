@@ -9,7 +9,7 @@ struct residency residency;
 
 static struct block *blocks;
 
-void directory_init(void) { blocks = mapping_anywhere(HEAP_ADDRESSES.end / BLOCK_BYTES * sizeof *blocks); }
+void directory_init(void) { blocks = mapping_anywhere(ADDRESS_LIMIT / BLOCK_BYTES * sizeof *blocks); }
 
 struct block *block_of(uintptr_t number) {
     struct block *block = &blocks[number / BLOCK_PAGES];
@@ -154,7 +154,7 @@ struct range list_take(struct block_list *list, size_t index) {
     list->members.size -= sizeof number;
     memmove(&members[index], &members[index + 1], list->members.size - (index * sizeof number));
     blocks[number / BLOCK_PAGES].lists &= (uint8_t)~list->bit;
-    return range_overlap(block_around(number), arena_extent(number));
+    return block_around(number);
 }
 
 void block_note_ousted(uintptr_t number) {

@@ -116,5 +116,5 @@ static inline size_t list_length(const struct block_list *list) { return BUFFER_
 
 void list_add(struct block_list *list, uintptr_t number);
 
-// Removes a block, and returns those of its pages that the program may use.
+// Removes a block, and returns its pages.
 struct range list_take(struct block_list *list, size_t index);

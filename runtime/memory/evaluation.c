@@ -74,7 +74,7 @@ void outgrow_touch(int64_t flags, int64_t base, int64_t size, int64_t rank, stru
         return;
     }
     uintptr_t start = (uintptr_t)base;
-    if (size < 0 || !is_plausible(size) || !normalise(&start, dimensions, rank) || start >= HEAP_ADDRESSES.end) {
+    if (size < 0 || !is_plausible(size) || !normalise(&start, dimensions, rank) || start >= ADDRESS_LIMIT) {
         current->incomplete = true;
         return;
     }

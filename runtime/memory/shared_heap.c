@@ -38,7 +38,7 @@ void *shared_allocate(size_t size, size_t alignment, bool zeroed) {
     }
     struct allocation allocation = heap_allocate(&heap, size, alignment);
     if (job.rank == 0) {
-        budget_note_data(range_length(arena_globals()) + heap.live_bytes);
+        budget_note_data(arena_global_bytes() + heap.live_bytes);
     } else {
         budget_note_own_heap(heap.live_bytes);
     }
@@ -125,7 +125,7 @@ void shared_heap_apply_purges(void) {
 
 void shared_heap_init(void) {
     heap_init(&heap, arena_heap_of(job.rank));
-    budget_note_data(range_length(arena_globals()));
+    budget_note_data(arena_global_bytes());
     engine_on(MESSAGE_HEAP, on_question);
 }
 

@@ -3,20 +3,24 @@
 #include "base/report.h"
 #include "memory/arena.h"
 #include "memory/tokens.h"
+#include "os/images.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { CACHE_LINE_BYTES = 64 };
 
-// From outgrow.ld.
-extern char outgrow_threadprivate_start[], outgrow_threadprivate_data_end[], outgrow_threadprivate_end[];
+// A slot has the variables of each image in turn.
+static PER_THREAD uintptr_t own_slot;
 
-static PER_THREAD uintptr_t displacement;
+static size_t bytes_of(const struct image *image) { return round_up(range_length(image->threadprivate), PAGE_BYTES); }
 
 static uintptr_t slot_of(int thread) {
-    size_t bytes = (uintptr_t)outgrow_threadprivate_end - (uintptr_t)outgrow_threadprivate_start;
-    return THREADPRIVATE_ADDRESSES.start + ((size_t)thread * round_up(bytes, PAGE_BYTES));
+    size_t bytes = 0;
+    for (size_t i = 0; i < image_count; i++) {
+        bytes += bytes_of(&images[i]);
+    }
+    return THREADPRIVATE_ADDRESSES.start + ((size_t)thread * bytes);
 }
 
 void threadprivate_provide(int threads) {
@@ -25,14 +29,27 @@ void threadprivate_provide(int threads) {
         fail("the threadprivate data of %d threads exceeds 1 TiB. Use a smaller team.", threads);
     }
     for (; provided < threads; provided++) {
-        memcpy((void *)slot_of(provided), outgrow_threadprivate_start,
-               (uintptr_t)outgrow_threadprivate_data_end - (uintptr_t)outgrow_threadprivate_start);
+        uintptr_t place = slot_of(provided);
+        for (const struct image *image = images; image < images + image_count; place += bytes_of(image++)) {
+            memcpy((void *)place, (const void *)image->threadprivate.start, image->threadprivate_initialised_end - image->threadprivate.start);
+        }
     }
 }
 
-void threadprivate_use(int thread) { displacement = slot_of(thread) - (uintptr_t)outgrow_threadprivate_start; }
+void threadprivate_use(int thread) { own_slot = slot_of(thread); }
 
-void *outgrow_threadprivate(char *original) { return (void *)((uintptr_t)original + displacement); }
+void *outgrow_threadprivate(char *original) {
+    uintptr_t place = own_slot;
+    if (place == 0) {
+        fail("a thread that a library started uses a threadprivate variable, and only OpenMP's threads have them");
+    }
+    for (const struct image *image = images; image < images + image_count; place += bytes_of(image++)) {
+        if ((uintptr_t)original - image->threadprivate.start <= range_length(image->threadprivate)) {
+            return (void *)(place + ((uintptr_t)original - image->threadprivate.start));
+        }
+    }
+    fail("the program uses a thread-local variable of a library that Outgrow did not build. Build that with Outgrow too.");
+}
 
 static void *copy_of(const void *bytes, size_t size) {
     void *copy = aligned_alloc(CACHE_LINE_BYTES, round_up(size + 1, CACHE_LINE_BYTES));
@@ -51,7 +68,7 @@ void *outgrow_threadprivate_cached(void *variable, size_t size, void **initial, 
             *initial = copy_of(variable, size);
         }
         token_release((uintptr_t)initial);
-        *own = (uintptr_t)outgrow_threadprivate(outgrow_threadprivate_start) == slot_of(0) ? variable
+        *own = own_slot == slot_of(0) ? variable
                                                                                            : copy_of(*initial, size);
     }
     return *own;

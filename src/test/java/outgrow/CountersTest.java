@@ -80,6 +80,20 @@ class CountersTest {
     }
 
     @Test
+    void automaticArraysAreDivided() throws IOException {
+        long side = 6000;
+        Metrics metrics = Metrics.of(
+                Shell.in(directory),
+                4,
+                Subject.of("src/test/fortran/programs/automatic.f90").distributed(),
+                side);
+        assertDivided(metrics, 2 * side * side * Double.BYTES);
+        assertThat(metrics.total(Rank::bytesSent))
+                .as("the serial loop is split, and the parallel one has a footprint")
+                .isLessThan(8 * MIB);
+    }
+
+    @Test
     void writingAFileDoesNotGatherTheData() throws IOException {
         long side = 5000;
         Path model = Subject.of("bench/workloads/shallow_water.c").distributed();

@@ -62,6 +62,6 @@ class RefusalsTest {
         shell.clang("-fopenmp", "-c", "main.c").expectSuccess();
         Outcome outcome = shell.outgrow("cc", "-fopenmp", "main.o", "-lomp");
         assertThat(outcome.status()).isEqualTo(1);
-        assertThat(outcome.err()).contains("__kmpc_fork_call");
+        assertThat(outcome.err()).contains("main.c", "compile it with outgrow");
     }
 }

@@ -3,6 +3,7 @@ package outgrow.distribute;
 import java.util.List;
 import outgrow.diagnostics.Failure;
 import outgrow.diagnostics.Problem;
+import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
 
 /** Rewrites an unoptimised module, in which clang or flang has lowered OpenMP to libomp's calls, to use Outgrow's runtime. */
@@ -19,11 +20,13 @@ public final class Distributor {
             throw Failure.of(refused);
         }
         LibraryCalls.replaceInvokes(module);
+        List<Function> serial = SerialCode.of(module);
         Loops.rewrite(module);
         if (options.optimising()) {
-            SerialLoops.rewrite(module);
+            SerialLoops.rewrite(module, serial);
         }
         Reductions.rewrite(module);
+        AutomaticArrays.rewrite(module, serial);
         OpenMpCalls.rewrite(module);
         Threadprivates.rewrite(module);
         Atomics.rewrite(module);

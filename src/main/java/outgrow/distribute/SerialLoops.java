@@ -1,12 +1,8 @@
 package outgrow.distribute;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import outgrow.analysis.ControlFlow;
 import outgrow.analysis.Loop;
@@ -38,31 +34,14 @@ final class SerialLoops {
 
     private SerialLoops() {}
 
-    static void rewrite(IrModule module) {
+    static void rewrite(IrModule module, List<Function> serial) {
         Program program = new Program(module);
-        Set<Function> parallel = reachableFromRegions(module);
-        List<Offer> offers = module.functions().stream()
-                .filter(function -> !function.isImported() && !parallel.contains(function))
+        List<Offer> offers = serial.stream()
                 .filter(function -> !new ControlFlow(function).loops().isEmpty())
                 .flatMap(function -> choose(program, program.flowOf(function)).stream())
                 .toList();
         // Outer loops come first, so that their copies are made before the inner ones change.
         offers.forEach(offer -> insert(module, offer));
-    }
-
-    private static Set<Function> reachableFromRegions(IrModule module) {
-        Deque<Function> pending = new ArrayDeque<>(module.functions().stream()
-                .filter(function ->
-                        function.value().users().stream().anyMatch(user -> OpenMpCalls.forks(user, function)))
-                .toList());
-        Set<Function> reached = new HashSet<>(pending);
-        while (!pending.isEmpty()) {
-            pending.pop().instructions().stream()
-                    .flatMap(instruction -> instruction.callee().stream())
-                    .filter(reached::add)
-                    .forEach(pending::add);
-        }
-        return reached;
     }
 
     private static List<Offer> choose(Program program, ControlFlow flow) {

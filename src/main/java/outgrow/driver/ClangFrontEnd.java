@@ -17,7 +17,13 @@ record ClangFrontEnd(Clang clang, Language language, Optional<Netcdf> netcdf) im
 
     @Override
     public List<String> unoptimisedIrFlags() {
-        return List.of("-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone");
+        // The last keeps the linker from copying a library's variables to where they would not be shared.
+        return List.of(
+                "-Xclang",
+                "-disable-llvm-passes",
+                "-Xclang",
+                "-disable-O0-optnone",
+                "-fno-direct-access-external-data");
     }
 
     @Override

@@ -15,7 +15,7 @@ import outgrow.llvm.Llvm;
 
 /** {@code outgrow cc}, {@code c++} and {@code fc}: the front end, our passes, the optimiser, and a link with the runtime. */
 public final class Compiler {
-    private static final List<String> UNSUPPORTED_LINKS = List.of("-shared", "-static", "-static-pie");
+    private static final List<String> UNSUPPORTED_LINKS = List.of("-static", "-static-pie");
 
     private final Environment environment;
     private final Language language;
@@ -87,7 +87,7 @@ public final class Compiler {
                 .ifPresent(flag -> {
                     throw Failure.misuse(
                             flag + " is not supported",
-                            "Link a dynamic executable, with your own libraries as static archives.");
+                            "Link a dynamic executable. Static archives of your own code are fine.");
                 });
         List<String> inputs = new ArrayList<>();
         for (Argument argument : arguments.all()) {
@@ -114,7 +114,8 @@ public final class Compiler {
         netcdf.filter(_ -> arguments.has("-lnetcdf")).map(Netcdf::linkFlags).ifPresent(flags::addAll);
         Mpi mpi = Mpi.find(environment);
         if (distributes) {
-            flags.addAll(new RuntimeLibrary(environment, clang, mpi).linkFlags());
+            RuntimeLibrary runtime = new RuntimeLibrary(environment, clang, mpi);
+            flags.addAll(arguments.has("-shared") ? runtime.libraryFlags() : runtime.programFlags());
         } else {
             flags.addAll(List.of("-fopenmp", "-Wl,--as-needed", "-latomic"));
             flags.addAll(mpi.linkFlags());

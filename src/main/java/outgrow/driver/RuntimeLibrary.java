@@ -32,14 +32,20 @@ final class RuntimeLibrary {
         this.sources = environment.home().resolve("runtime");
     }
 
+    /** A shared library finds the runtime in the program that loads it. */
+    List<String> libraryFlags() {
+        return Stream.of(
+                        script("outgrow-library.ld"),
+                        script("outgrow.ld"),
+                        List.of("-fuse-ld=bfd", "-Wl,--build-id,-z,undefs"))
+                .flatMap(List::stream)
+                .toList();
+    }
+
     /** What a program's link needs after its own objects. Builds the runtime if need be. */
-    List<String> linkFlags() throws IOException {
-        List<String> flags = new ArrayList<>(List.of(
-                object().toString(),
-                "-Xlinker",
-                "-T",
-                "-Xlinker",
-                sources.resolve("outgrow.ld").toString()));
+    List<String> programFlags() throws IOException {
+        List<String> flags = new ArrayList<>(List.of(object().toString()));
+        flags.addAll(script("outgrow.ld"));
         // Binding at start-up keeps the dynamic loader out of the fault handler.
         flags.addAll(List.of("-no-pie", "-fuse-ld=bfd", "-Wl,--wrap=__libc_start_main,--build-id,-z,now"));
         flags.addAll(mpi.linkFlags());
@@ -47,7 +53,11 @@ final class RuntimeLibrary {
         return flags;
     }
 
-    Path object() throws IOException {
+    private List<String> script(String name) {
+        return List.of("-Xlinker", "-T", "-Xlinker", sources.resolve(name).toString());
+    }
+
+    private Path object() throws IOException {
         List<Path> files;
         try (Stream<Path> all = Files.walk(sources)) {
             files = all.filter(Files::isRegularFile).sorted().toList();

@@ -2,6 +2,7 @@ package outgrow.llvm;
 
 public enum Attribute {
     BY_VALUE("byval", 0),
+    NO_ALIAS("noalias", 0),
     NO_INLINE("noinline", 0),
     ALWAYS_INLINE("alwaysinline", 0),
     OPTIMISE_FOR_SIZE("optsize", 0),
@@ -12,6 +13,7 @@ public enum Attribute {
     SPECULATABLE("speculatable", 0);
 
     static final int OF_FUNCTION = -1;
+    static final int OF_RESULT = 0;
 
     private final String spelling;
     private final long argument;

@@ -74,6 +74,11 @@ public record Function(Value value) {
         return this;
     }
 
+    public Function returningFreshMemory() {
+        Llvm.call("LLVMAddAttributeAtIndex", value.handle(), Attribute.OF_RESULT, Attribute.NO_ALIAS.create(value));
+        return this;
+    }
+
     public Function with(Attribute... attributes) {
         for (Attribute attribute : attributes) {
             Llvm.call("LLVMAddAttributeAtIndex", value.handle(), Attribute.OF_FUNCTION, attribute.create(value));

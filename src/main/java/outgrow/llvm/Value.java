@@ -73,6 +73,13 @@ public record Value(long handle) {
         Llvm.call("LLVMSetOperand", handle, index, value.handle);
     }
 
+    public void replaceOperand(Value old, Value replacement) {
+        List<Value> operands = operands();
+        IntStream.range(0, operands.size())
+                .filter(i -> operands.get(i).equals(old))
+                .forEach(i -> setOperand(i, replacement));
+    }
+
     public List<Value> users() {
         return Llvm.chain(
                         Llvm.call("LLVMGetFirstUse", handle),

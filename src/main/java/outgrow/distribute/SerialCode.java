@@ -1,0 +1,36 @@
+package outgrow.distribute;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import outgrow.llvm.Function;
+import outgrow.llvm.IrModule;
+
+/** The functions that no parallel region of this module calls. Another module's may, so it is only a guess. */
+final class SerialCode {
+    private SerialCode() {}
+
+    static List<Function> of(IrModule module) {
+        Set<Function> parallel = reachableFromRegions(module);
+        return module.functions().stream()
+                .filter(function -> !function.isImported() && !parallel.contains(function))
+                .toList();
+    }
+
+    private static Set<Function> reachableFromRegions(IrModule module) {
+        Deque<Function> pending = new ArrayDeque<>(module.functions().stream()
+                .filter(function ->
+                        function.value().users().stream().anyMatch(user -> OpenMpCalls.forks(user, function)))
+                .toList());
+        Set<Function> reached = new HashSet<>(pending);
+        while (!pending.isEmpty()) {
+            pending.pop().instructions().stream()
+                    .flatMap(instruction -> instruction.callee().stream())
+                    .filter(reached::add)
+                    .forEach(pending::add);
+        }
+        return reached;
+    }
+}

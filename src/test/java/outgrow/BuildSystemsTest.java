@@ -1,0 +1,118 @@
+package outgrow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import outgrow.testing.Outcome;
+import outgrow.testing.Shell;
+
+/** Programs made of several parts, built the way that their authors build them. */
+class BuildSystemsTest {
+    private Shell shell;
+
+    @BeforeEach
+    void enter(@TempDir Path directory) {
+        shell = Shell.in(directory);
+    }
+
+    @Test
+    void cmakeWithOpenMpAndASharedLibrary() {
+        shell.write("CMakeLists.txt", """
+                cmake_minimum_required(VERSION 3.18)
+                project(model CXX)
+                find_package(OpenMP REQUIRED)
+                add_library(physics SHARED physics.cpp)
+                add_executable(model main.cpp)
+                target_link_libraries(physics PUBLIC OpenMP::OpenMP_CXX)
+                target_link_libraries(model PRIVATE physics)
+                """);
+        shell.write("physics.cpp", """
+                #include <omp.h>
+                #include <vector>
+                std::vector<long> cells(100000, 1);
+                long factor = 1;
+                thread_local long own = 10;
+                void step() {
+                #pragma omp for
+                    for (int i = 0; i < 100000; i++) cells[i] += factor * own;
+                }
+                """);
+        shell.write("main.cpp", """
+                #include <cstdio>
+                #include <omp.h>
+                #include <vector>
+                extern std::vector<long> cells;
+                extern long factor;
+                extern thread_local long own;
+                void step();
+                int main() {
+                    factor = 2;
+                #pragma omp parallel
+                    { own += omp_get_thread_num(); step(); }
+                    std::printf("%ld %ld", cells.front(), cells.back());
+                }
+                """);
+        shell.with("CXX", Shell.ROOT.resolve("outgrow-c++"))
+                .run("cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=Release")
+                .expectSuccess();
+        shell.run("cmake", "--build", "build").expectSuccess();
+        assertThat(shell.mpirun(3, "build/model").expectSuccess()).isEqualTo("21 25");
+    }
+
+    @Test
+    void aFortranMakefileWrittenForGfortran() {
+        shell.write("mod/.keep", "");
+        shell.write("grid.F90", "module grid\n real :: third = ONE / 3.0, zero = 0\nend module\n");
+        shell.write("scale.c", "void halve_(double *x) { *x /= 2; }");
+        shell.write("main.f90", """
+                use grid
+                use omp_lib
+                call halve(third)
+                print '(f12.10)', third
+                flush (6)
+                !$omp parallel
+                if (omp_get_thread_num() == 1 .and. command_argument_count() > 0) third = third / zero
+                !$omp end parallel
+                end
+                """);
+        shell.write("Makefile", """
+                FFLAGS = -O2 -Wall -fopenmp -Jmod -fdefault-real-8 -ffree-line-length-none -fconvert=big-endian \\
+                  -std=f2008 -fbacktrace -fcheck=bounds -ffpe-trap=invalid,zero
+                model: grid.o main.o scale.o ; $(FC) $(FFLAGS) -o $@ $^
+                %.o: %.F90 ; $(FC) $(FFLAGS) -DONE=1 -c $<
+                %.o: %.f90 ; $(FC) $(FFLAGS) -c $<
+                """);
+        Outcome make =
+                shell.run("make", "FC=" + Shell.ROOT.resolve("outgrow-fc"), "CC=" + Shell.ROOT.resolve("outgrow-cc"));
+        make.expectSuccess();
+        assertThat(make.err()).contains("-fcheck=bounds is ignored");
+        assertThat(shell.mpirun(2, "./model").expectSuccess()).isEqualTo("0.1666666667\n");
+        Outcome trapped = shell.mpirun(2, "./model", "divide");
+        assertThat(trapped.status()).isEqualTo(128 + 8);
+        assertThat(trapped.err()).contains("rank 1 crashed: Floating point exception", "main.f90:7");
+    }
+
+    @Test
+    void aProgramsOwnCrashHandlerGetsOnlyRealCrashes() {
+        shell.write("handler.c", """
+                #include <signal.h>
+                #include <stdio.h>
+                #include <stdlib.h>
+                static int cells[1000000], *volatile nowhere;
+                static void crashed(int number) { printf("caught %d", number), exit(5); }
+                int main(void) {
+                    signal(SIGSEGV, crashed), signal(SIGBUS, crashed);
+                #pragma omp parallel for
+                    for (int i = 0; i < 1000000; i++) cells[i] = i;
+                    printf("%d ", cells[999999]);
+                    return *nowhere;
+                }
+                """);
+        Outcome outcome = shell.outgrow("run", "-n", 2, "handler.c");
+        assertThat(outcome.out()).isEqualTo("999999 caught 11");
+        assertThat(outcome.status()).isEqualTo(5);
+    }
+}
