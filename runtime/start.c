@@ -95,14 +95,16 @@ static void open_memory(struct node node, size_t stack_bytes) {
     directory_init();
     struct buffer values = {0};
     for (size_t i = 0; i < image_count && job.rank == 0; i++) {
-        buffer_append(&values, (const void *)images[i].globals.start, images[i].initialised_end - images[i].globals.start);
+        buffer_append(&values, (const void *)images[i].globals.start,
+                      images[i].initialised_end - images[i].globals.start);
     }
     // The first thread of a rank runs main on rank 0, and is one of the team elsewhere.
     size_t thread_stack_bytes = max_size(settings.stack_bytes, min_size(stack_bytes, THREAD_STACK_BYTES));
     arena_open(max_size(stack_bytes, thread_stack_bytes), thread_stack_bytes);
     struct reader saved = {values.bytes, values.size};
     for (size_t i = 0; i < image_count && job.rank == 0; i++) {
-        for (uintptr_t number = page_number(images[i].globals.start); number < page_number(images[i].initialised_end); number++) {
+        for (uintptr_t number = page_number(images[i].globals.start); number < page_number(images[i].initialised_end);
+             number++) {
             home_populate((struct range){number, number + 1}, reader_take(&saved, PAGE_BYTES), false);
         }
     }

@@ -26,6 +26,7 @@ static void leave_job(void) {
 
 static void on_stop(struct message *message) {
     (void)message;
+    fflush(NULL);
     leave_job();
     _exit(0);
 }

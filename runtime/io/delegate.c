@@ -11,6 +11,9 @@
 
 #include <errno.h>
 
+// Calls come in bursts: a Fortran statement is several.
+#define SPIN_SECONDS 100e-6
+
 // MESSAGE_CALL and MESSAGE_RETURN are this, followed by the frame.
 struct call_header {
     delegated_call *call;
@@ -48,6 +51,7 @@ static void make_next_call(void) {
     queue.size -= sizeof call;
     memmove(queue.bytes, queue.bytes + sizeof call, queue.size);
     coherence_acquire();
+    coherence_note_outsider(true);
     engine_unlock();
 
     struct call_header *header = (struct call_header *)(call.message.bytes + call.header_offset);
@@ -57,6 +61,7 @@ static void make_next_call(void) {
 
     engine_lock();
     coherence_release();
+    coherence_note_outsider(false);
     engine_send(call.from, &call.message);
     engine_unlock();
 }
@@ -71,7 +76,7 @@ static void *serve_calls(void *unused) {
     thread_is_delegate = true;
     allocates_shared = true;
     for (unsigned made = 0;; made++) {
-        event_await(&queued, made, 0);
+        event_await(&queued, made, SPIN_SECONDS);
         make_next_call();
     }
     return NULL;

@@ -2,10 +2,13 @@
 #include "io/original.h"
 #include "memory/arena.h"
 
+#include <dirent.h>
+#include <glob.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static char *copy_of(const char *text, size_t length) {
     char *copy = malloc(length + 1);
@@ -16,11 +19,16 @@ static char *copy_of(const char *text, size_t length) {
     return copy;
 }
 
-static char *moved(char *text) {
-    char *copy = text == NULL ? NULL : copy_of(text, strlen(text));
-    free(text);
+static void *moved_bytes(void *bytes, size_t size) {
+    void *copy = copy_of(bytes, size);
+    if (copy == NULL) {
+        return bytes;
+    }
+    free(bytes);
     return copy;
 }
+
+static char *moved(char *text) { return text == NULL ? NULL : moved_bytes(text, strlen(text)); }
 
 INTERPOSE char *strdup(const char *text) { return copy_of(text, strlen(text)); }
 INTERPOSE char *strndup(const char *text, size_t limit) { return copy_of(text, strnlen(text, limit)); }
@@ -28,6 +36,43 @@ INTERPOSE char *strndup(const char *text, size_t limit) { return copy_of(text, s
 INTERPOSE char *realpath(const char *path, char *resolved) {
     char *result = ORIGINAL(realpath)(path, resolved);
     return resolved == NULL ? moved(result) : result;
+}
+
+INTERPOSE char *getcwd(char *buffer, size_t size) {
+    char *result = ORIGINAL(getcwd)(buffer, size);
+    return buffer == NULL && result != NULL ? moved_bytes(result, max_size(size, strlen(result))) : result;
+}
+
+// What the compiler calls for getenv. A value from the start of the program is shared already; one from setenv is not.
+EXPORT char *outgrow_getenv(const char *name) {
+    char *value = getenv(name);
+    return value == NULL || arena_extent(page_number((uintptr_t)value)).end != 0 ? value
+                                                                                 : copy_of(value, strlen(value));
+}
+
+// Likewise for glob and scandir.
+EXPORT int outgrow_glob(const char *pattern, int flags, int (*on_error)(const char *, int), glob_t *found) {
+    int status = glob(pattern, flags, on_error, found);
+    if (status == 0) {
+        size_t end = found->gl_offs + found->gl_pathc;
+        for (size_t i = found->gl_offs; i < end; i++) {
+            found->gl_pathv[i] = moved(found->gl_pathv[i]);
+        }
+        found->gl_pathv = (char **)moved_bytes((void *)found->gl_pathv, (end + 1) * sizeof(char *));
+    }
+    return status;
+}
+
+EXPORT int outgrow_scandir(const char *path, struct dirent ***found, int (*keep)(const struct dirent *),
+                           int (*order)(const struct dirent **, const struct dirent **)) {
+    int count = scandir(path, found, keep, order);
+    for (int i = 0; i < count; i++) {
+        (*found)[i] = moved_bytes((*found)[i], (*found)[i]->d_reclen);
+    }
+    if (count > 0) {
+        *found = (struct dirent **)moved_bytes((void *)*found, (size_t)count * sizeof(struct dirent *));
+    }
+    return count;
 }
 
 __attribute__((format(printf, 2, 0))) static int print_to_new(char **result, const char *format, va_list arguments) {

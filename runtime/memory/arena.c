@@ -39,8 +39,8 @@ void arena_open(size_t main_stack_bytes, size_t thread_stack_bytes) {
     thread_slot_bytes = slot_bytes(thread_stack_bytes);
     struct range own_stacks = stack_area_of(job.rank);
     for (size_t i = 0; i < image_count; i++) {
- pages->manage(images[i].globals);
-}
+        pages->manage(images[i].globals);
+    }
     pages->manage((struct range){THREADPRIVATE_ADDRESSES.start, own_stacks.start});
     pages->manage((struct range){own_stacks.end, HEAP_ADDRESSES.end});
 }

@@ -11,6 +11,10 @@ PER_THREAD enum role thread_role;
 
 enum { MAY_NEED_RELAY = 1 };
 
+static bool outsider_running;
+
+void coherence_note_outsider(bool running) { outsider_running = running; }
+
 void coherence_release(void) { updates_release(); }
 
 void coherence_acquire(void) { cache_return_borrowed(); }
@@ -20,7 +24,12 @@ void coherence_barrier(void) {
     tokens_before_barrier();
     shared_heap_post_purge();
     // A change to a copy goes to the home, which may have to pass it on to a third rank.
-    bool wrote_copies = updates_post();
+    bool wrote_copies = false;
+    if (outsider_running) {
+        updates_release();
+    } else {
+        wrote_copies = updates_post();
+    }
     cache_hold_subscriptions(true);
     unsigned flags = exchange_run(wrote_copies && job.ranks > 2 ? MAY_NEED_RELAY : 0);
     updates_apply_parcels(PARCEL_UPDATES);

@@ -48,6 +48,10 @@ void coherence_release(void);
 // Makes released writes visible here.
 void coherence_acquire(void);
 
+// Says that a thread outside the team is writing shared memory. Its own release must deliver its writes, so a barrier
+// may not hold any of them back meanwhile.
+void coherence_note_outsider(bool running);
+
 // A release and an acquire on all ranks at once. One thread of each calls it, while the others of the team wait.
 // Parcels posted before it can be read after it, until the next barrier.
 void coherence_barrier(void);

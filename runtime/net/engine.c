@@ -22,6 +22,7 @@ struct header {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int queueing; // threads that wait for the lock
+static int standing_aside;  // threads in engine_await_openly that want it back
 static PER_THREAD bool locked_here;
 static PER_THREAD bool allocated_shared;
 
@@ -127,17 +128,19 @@ void engine_await(bool (*done)(const void *), const void *subject) {
     }
 }
 
+// What one waiter receives may be what another is waiting for, so they take turns.
 void engine_await_openly(bool (*done)(const void *), const void *subject) {
     struct patience patience = {0};
     while (!done(subject)) {
-        if (queueing > 0) {
+        step(&patience);
+        chore();
+        if (!done(subject) && (queueing > 0 || standing_aside > 0)) {
+            standing_aside++;
             engine_unlock();
             do {
                 sched_yield();
             } while (queueing > 0 || !try_lock());
-        } else {
-            step(&patience);
-            chore();
+            standing_aside--;
         }
     }
 }

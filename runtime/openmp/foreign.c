@@ -1,6 +1,6 @@
 // An object that another compiler built with OpenMP fails to link. These sections make the linker say why.
-#define EXPLAIN(symbol) \
-    __attribute__((section(".gnu.warning." #symbol), used)) static const char about_##symbol[] = \
+#define EXPLAIN(symbol)                                                                                                \
+    __attribute__((section(".gnu.warning." #symbol), used)) static const char about_##symbol[] =                       \
         "this file was compiled with another OpenMP, so it would run on one rank only; compile it with outgrow"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)

@@ -2,8 +2,12 @@
 #include "base/units.h"
 #include "memory/coherence.h"
 #include "memory/conflicts.h"
+#include "net/exchange.h"
 #include "openmp/schedule.h"
 #include "openmp/team.h"
+
+#include <errno.h>
+#include <xmmintrin.h>
 
 #define WORTHWHILE_BYTES (256 * KIB)
 enum { ITERATIONS_PER_THREAD = 4, MAX_REFUSALS = 12 };
@@ -18,6 +22,12 @@ struct split_loop {
     struct footprint footprint;
 };
 
+// What a part leaves behind apart from memory.
+struct side_effects {
+    int32_t thread, error_number;
+    uint64_t exceptions;
+};
+
 static struct iterations part_of(const struct split_loop *loop, int thread, int threads) {
     return schedule_static(SCHEDULE_BLOCKS, 0, loop->count - 1, 1, thread, threads);
 }
@@ -27,8 +37,27 @@ static void run_part(const void *raw_loop) {
     struct footprint footprint = loop->footprint;
     footprint.iterations = part_of(loop, self.id, self.size);
     footprint_expect(footprint, team_threads_here());
+    errno = 0;
     loop->part(loop->inputs, footprint.iterations.first, footprint.iterations.last);
+    BUFFER_PUSH(team_contribution(), struct side_effects, self.id, errno, _mm_getcsr() & _MM_EXCEPT_MASK);
     footprint_forget();
+    team_gather(true);
+}
+
+static void adopt_side_effects(int error_number) {
+    int latest = -1;
+    for (const struct parcel *parcel = exchange_next(PARCEL_PARTIALS, NULL); parcel != NULL;
+         parcel = exchange_next(PARCEL_PARTIALS, parcel)) {
+        for (struct reader contents = parcel->contents; contents.left > 0;) {
+            struct side_effects part = READ(&contents, struct side_effects);
+            _mm_setcsr(_mm_getcsr() | (unsigned)part.exceptions);
+            if (part.error_number != 0 && part.thread > latest) {
+                latest = part.thread;
+                error_number = part.error_number;
+            }
+        }
+    }
+    errno = error_number;
 }
 
 static bool is_safe_and_worthwhile(const struct split_loop *loop, int threads) {
@@ -63,6 +92,8 @@ EXPORT int64_t outgrow_split_loop(int64_t count, loop_part *part, const void *in
         return 0;
     }
     site->refusals = 0;
+    int error_number = errno;
     outgrow_fork(run_part, &loop, sizeof loop);
+    adopt_side_effects(error_number);
     return count;
 }

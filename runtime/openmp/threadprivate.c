@@ -31,7 +31,8 @@ void threadprivate_provide(int threads) {
     for (; provided < threads; provided++) {
         uintptr_t place = slot_of(provided);
         for (const struct image *image = images; image < images + image_count; place += bytes_of(image++)) {
-            memcpy((void *)place, (const void *)image->threadprivate.start, image->threadprivate_initialised_end - image->threadprivate.start);
+            memcpy((void *)place, (const void *)image->threadprivate.start,
+                   image->threadprivate_initialised_end - image->threadprivate.start);
         }
     }
 }
@@ -48,7 +49,8 @@ void *outgrow_threadprivate(char *original) {
             return (void *)(place + ((uintptr_t)original - image->threadprivate.start));
         }
     }
-    fail("the program uses a thread-local variable of a library that Outgrow did not build. Build that with Outgrow too.");
+    fail("the program uses a thread-local variable of a library that Outgrow did not build. Build that with Outgrow "
+         "too.");
 }
 
 static void *copy_of(const void *bytes, size_t size) {
@@ -68,8 +70,7 @@ void *outgrow_threadprivate_cached(void *variable, size_t size, void **initial, 
             *initial = copy_of(variable, size);
         }
         token_release((uintptr_t)initial);
-        *own = own_slot == slot_of(0) ? variable
-                                                                                           : copy_of(*initial, size);
+        *own = own_slot == slot_of(0) ? variable : copy_of(*initial, size);
     }
     return *own;
 }

@@ -20,7 +20,8 @@ static void add_library(struct buffer *found, const struct link_map *file) {
     uintptr_t constructors = library == NULL ? 0 : symbol(library, "outgrow_constructors_start");
     // dlsym goes on into the libraries that this one needs.
     if (constructors != 0 && range_holds(layout_file_around((uintptr_t)file->l_ld), constructors)) {
-        BUFFER_PUSH(found, struct image, {symbol(library, "outgrow_globals_start"), symbol(library, "outgrow_globals_end")},
+        BUFFER_PUSH(found, struct image,
+                    {symbol(library, "outgrow_globals_start"), symbol(library, "outgrow_globals_end")},
                     symbol(library, "outgrow_data_end"),
                     {symbol(library, "outgrow_threadprivate_start"), symbol(library, "outgrow_threadprivate_end")},
                     symbol(library, "outgrow_threadprivate_data_end"),
@@ -31,7 +32,8 @@ static void add_library(struct buffer *found, const struct link_map *file) {
 void images_find(void) {
     static struct buffer found;
     BUFFER_PUSH(&found, struct image, {(uintptr_t)outgrow_globals_start, (uintptr_t)outgrow_globals_end},
-                (uintptr_t)outgrow_data_end, {(uintptr_t)outgrow_threadprivate_start, (uintptr_t)outgrow_threadprivate_end},
+                (uintptr_t)outgrow_data_end,
+                {(uintptr_t)outgrow_threadprivate_start, (uintptr_t)outgrow_threadprivate_end},
                 (uintptr_t)outgrow_threadprivate_data_end, {0, 0});
     const struct link_map *program = NULL;
     dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, (void *)&program);
@@ -46,7 +48,8 @@ void images_find(void) {
 void images_run_constructors(int argument_count, char **arguments, char **environment) {
     typedef void (*constructor)(int, char **, char **);
     for (size_t i = image_count - 1; i > 0; i--) {
-        for (uintptr_t entry = images[i].constructors.start; entry < images[i].constructors.end; entry += sizeof(constructor)) {
+        for (uintptr_t entry = images[i].constructors.start; entry < images[i].constructors.end;
+             entry += sizeof(constructor)) {
             (*(constructor *)entry)(argument_count, arguments, environment);
         }
     }

@@ -39,8 +39,8 @@ void *mapping_grow(void *address, size_t old_bytes, size_t new_bytes) {
 
 void mapping_claim(struct range addresses, bool accessible) {
     if (map(addresses.start, range_length(addresses), accessible, 0) != (void *)addresses.start) {
-        fail("the addresses %#lx to %#lx, which Outgrow needs, are not free. Build without sanitizers and without "
-             "-pie, and unset LD_PRELOAD.",
+        fail("the addresses %#lx to %#lx, which Outgrow needs, are not free. Build without sanitizers, and unset "
+             "LD_PRELOAD.",
              addresses.start, addresses.end);
     }
 }

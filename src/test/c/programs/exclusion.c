@@ -51,6 +51,25 @@ static void contend(void) {
     free(taken);
 }
 
+// Threads of one rank wait for different tokens at once.
+static void several_names(void) {
+    long counts[3] = {0};
+#pragma omp parallel for schedule(static, 1)
+    for (int i = 0; i < 600; i++) {
+        if (i % 3 == 0) {
+#pragma omp critical(first)
+            counts[0]++;
+        } else if (i % 7 < 3) {
+#pragma omp critical(second)
+            counts[1]++;
+        } else {
+#pragma omp critical(third)
+            counts[2]++;
+        }
+    }
+    printf("%ld %ld %ld\n", counts[0], counts[1], counts[2]);
+}
+
 static void share_a_list(void) {
     struct node *list = NULL;
     long sum = 0;
@@ -99,6 +118,7 @@ static void relay(void) {
 
 int main(void) {
     contend();
+    several_names();
     share_a_list();
     relay();
     return 0;

@@ -1,4 +1,6 @@
 // Serial loops that may be split across the ranks, and others that look much the same but must not be.
+#include <errno.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,7 +43,31 @@ __attribute__((noinline)) static void clear_up_to(long *values, const long *limi
     }
 }
 
+__attribute__((noinline)) static void add_first_positive(long *to, const long *from, size_t most) {
+    for (long i = 1; i < N; i++) {
+        for (size_t j = 0; j < most; j++) {
+            to[i] += from[i - 1 + (long)j];
+            if (to[i] >= 0) {
+                break;
+            }
+        }
+    }
+}
+
+static void flags_and_errno(void) {
+    double *logarithms = malloc(N * sizeof *logarithms);
+    errno = 0;
+    feclearexcept(FE_ALL_EXCEPT);
+    for (long i = 0; i < N; i++) {
+        logarithms[i] = log((double)(b[i] - 10));
+    }
+    int error_number = errno;
+    printf("%d %d %g\n", error_number, fetestexcept(FE_INVALID) != 0, logarithms[b[N - 1]]);
+    free(logarithms);
+}
+
 static void overlapping_arguments(void) {
+    add_first_positive(a, a, (size_t)-1), report("no limit");
     add_one(a, b, N), report("apart");
     add_one(a, a, N), report("in place");
     add_one(a + 1, a, N - 1), report("carried");
@@ -111,6 +137,7 @@ int main(int argc, char **argv) {
     report("zeros");
     overlapping_arguments();
     row_tables();
+    flags_and_errno();
     other_links(argc);
     return 0;
 }

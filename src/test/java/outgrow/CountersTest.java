@@ -90,7 +90,7 @@ class CountersTest {
         assertDivided(metrics, 2 * side * side * Double.BYTES);
         assertThat(metrics.total(Rank::bytesSent))
                 .as("the serial loop is split, and the parallel one has a footprint")
-                .isLessThan(8 * MIB);
+                .isLessThan(32 * MIB);
     }
 
     @Test

@@ -28,7 +28,7 @@ class RefusalsTest {
 
     private Outcome compile(String body) {
         Shell shell = Shell.in(directory);
-        shell.write("model.c", TEMPLATE.formatted(body.replace("\\n", "\n")));
+        shell.write("model.c", TEMPLATE.replace("%s", body));
         return shell.outgrow("cc", "-c", "model.c");
     }
 
@@ -37,7 +37,7 @@ class RefusalsTest {
             _Pragma("omp teams") x++;                                        | 'teams'
             _Pragma("omp parallel") { _Pragma("omp cancel parallel") }       | cancellation
             omp_display_affinity("");                                        | _display_affinity
-            pthread_cond_wait(0, mutex);                                     | pthread_cond_wait
+            pthread_cond_wait((void *)8, mutex);                                 | pthread_cond_wait
             fork();                                                          | fork
             mmap(0, 1, 0, 0, 0, 0);                                          | memory from mmap
             MPI_Init(0, 0);                                                  | --no-distribute

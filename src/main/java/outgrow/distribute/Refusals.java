@@ -124,6 +124,8 @@ final class Refusals {
             case "MPI_Init", "MPI_Init_thread", "mpi_init_", "mpi_init_thread_" ->
                 refusal(name, "a program that calls MPI itself", "Build it with --no-distribute.");
             case "fork", "vfork", "daemon" -> refusal(name, name, "Start other programs with system() or popen().");
+            case "preadv", "preadv64", "pwritev", "pwritev64" ->
+                refusal(name, name, "Use pread or pwrite for each part.");
             case "dlopen" -> refusal(name, "loading a library with dlopen", "Link the library into the program.");
             case "mmap", "mmap64", "shmat", "sbrk" ->
                 refusal(name, "memory from " + name, "Allocate with malloc, and read files with fread or read.");

@@ -17,6 +17,8 @@ import outgrow.llvm.Llvm;
 public final class Compiler {
     private static final List<String> UNSUPPORTED_LINKS = List.of("-static", "-static-pie");
 
+    private static final String FORTRAN_NETCDF = "-lnetcdff";
+
     private final Environment environment;
     private final Language language;
     private final CompilerArguments arguments;
@@ -30,7 +32,7 @@ public final class Compiler {
         this.arguments = arguments;
         this.clang = Clang.find(environment);
         this.netcdf = Netcdf.find(environment);
-        this.distributes = !arguments.has(CompilerArguments.NO_DISTRIBUTE);
+        this.distributes = arguments.distributes();
     }
 
     /** Throws a {@link Failure} with the exit status of whichever step failed. */
@@ -102,6 +104,11 @@ public final class Compiler {
                 default -> {}
             }
         }
+        if (inputs.contains(FORTRAN_NETCDF) && !arguments.has(CompilerArguments.OWN_NETCDF)) {
+            inputs.removeIf(FORTRAN_NETCDF::equals);
+            inputs.addAll(
+                    List.of(FlangFrontEnd.find(environment, clang, arguments).netcdfArchive(), "-lnetcdf"));
+        }
         FrontEnd linker = frontEndFor(language);
         Command link = linker.command()
                 .with(linker.translate(inputs))
@@ -111,7 +118,9 @@ public final class Compiler {
 
     private List<String> libraryFlags() throws IOException {
         List<String> flags = new ArrayList<>();
-        netcdf.filter(_ -> arguments.has("-lnetcdf")).map(Netcdf::linkFlags).ifPresent(flags::addAll);
+        netcdf.filter(_ -> arguments.has("-lnetcdf") || arguments.has(FORTRAN_NETCDF))
+                .map(Netcdf::linkFlags)
+                .ifPresent(flags::addAll);
         Mpi mpi = Mpi.find(environment);
         if (distributes) {
             RuntimeLibrary runtime = new RuntimeLibrary(environment, clang, mpi);
@@ -133,8 +142,12 @@ public final class Compiler {
                             "outgrow: warning: " + flag + " is ignored, since flang has no such option"));
         }
         Command common = frontEnd.command().with(frontEnd.translate(flags));
-        Command fromSource =
-                common.with("-fopenmp").with(frontEnd.netcdfFlags(source)).with(dependencyFlags(source));
+        // netCDF's flags come first, since the user's may lead to gfortran's netcdf.mod.
+        Command fromSource = frontEnd.command()
+                .with(frontEnd.netcdfFlags(source))
+                .with(frontEnd.translate(flags))
+                .with("-fopenmp")
+                .with(dependencyFlags(source));
         List<String> goal = List.of(arguments.goal() == Goal.ASSEMBLY ? "-S" : "-c", "-o", output);
         if (source.kind() == Kind.OTHER_SOURCE || !distributes) {
             run(fromSource.with(Mpi.find(environment).compileFlags()).with(goal).with(source.words()));
@@ -161,7 +174,7 @@ public final class Compiler {
 
     private FrontEnd frontEndFor(Language wanted) {
         return wanted == Language.FORTRAN
-                ? FlangFrontEnd.find(environment, clang)
+                ? FlangFrontEnd.find(environment, clang, arguments)
                 : new ClangFrontEnd(clang, wanted, netcdf);
     }
 

@@ -52,6 +52,7 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     }
 
     static final String NO_DISTRIBUTE = "--no-distribute";
+    static final String OWN_NETCDF = "--own-netcdf-module";
     static final String SHOW_COMMANDS = "--show-commands";
 
     private static final Set<String> TAKE_VALUE = flags("""
@@ -114,6 +115,10 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
                 .toList();
     }
 
+    boolean distributes() {
+        return !has(NO_DISTRIBUTE);
+    }
+
     boolean has(String flag) {
         return flags().anyMatch(flag::equals);
     }
@@ -132,7 +137,7 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     }
 
     private static Kind kindOfFlag(String flag) {
-        if (flag.equals(NO_DISTRIBUTE) || flag.equals(SHOW_COMMANDS) || REPLACED.contains(flag)) {
+        if (Set.of(NO_DISTRIBUTE, SHOW_COMMANDS, OWN_NETCDF).contains(flag) || REPLACED.contains(flag)) {
             return Kind.OWN;
         }
         if (flag.equals("-c") || flag.equals("-S") || flag.startsWith("-o") || STOP_EARLY.contains(flag)) {

@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Failure;
 
-record FlangFrontEnd(Path flang, Environment environment) implements FrontEnd {
-    static FlangFrontEnd find(Environment environment, Clang clang) {
+record FlangFrontEnd(Path flang, Environment environment, CompilerArguments arguments) implements FrontEnd {
+    static FlangFrontEnd find(Environment environment, Clang clang, CompilerArguments arguments) {
         return environment
                 .override("OUTGROW_FLANG")
                 .or(() -> Stream.of(clang.prefix().resolve("bin/flang").toString(), "flang-22")
                         .flatMap(name -> environment.program(name).stream())
                         .findFirst())
-                .map(flang -> new FlangFrontEnd(flang, environment))
+                .map(flang -> new FlangFrontEnd(flang, environment, arguments))
                 .orElseThrow(() ->
                         Failure.of("flang 22 was not found", "Set OUTGROW_FLANG, or run: apt-get install flang-22"));
     }
@@ -36,6 +36,13 @@ record FlangFrontEnd(Path flang, Environment environment) implements FrontEnd {
 
     @Override
     public List<String> netcdfFlags(CompilerArguments.Argument source) throws IOException {
-        return List.of();
+        return !arguments.has(CompilerArguments.OWN_NETCDF) && FortranNetcdf.mayBeUsedBy(Path.of(source.file()))
+                ? List.of("-I" + FortranNetcdf.directory(environment, flang, arguments.distributes()))
+                : List.of();
+    }
+
+    String netcdfArchive() throws IOException {
+        return FortranNetcdf.archive(environment, flang, arguments.distributes())
+                .toString();
     }
 }

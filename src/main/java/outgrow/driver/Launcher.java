@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import outgrow.diagnostics.Failure;
 
@@ -38,6 +39,12 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
         commandLine.addAll(what);
         commandLine.addAll(List.of("-Wl,--as-needed", "-lm"));
         Netcdf.find(environment).ifPresent(_ -> commandLine.add("-lnetcdf"));
+        for (String word : what) {
+            if (Language.ofFile(word).equals(Optional.of(Language.FORTRAN))
+                    && FortranNetcdf.mayBeUsedBy(Path.of(word))) {
+                commandLine.add("-lnetcdff");
+            }
+        }
         Compiler.compile(environment, language, commandLine);
         return program;
     }

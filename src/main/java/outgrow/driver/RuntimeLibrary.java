@@ -1,15 +1,10 @@
 package outgrow.driver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,20 +53,14 @@ final class RuntimeLibrary {
     }
 
     private Path object() throws IOException {
-        List<Path> files;
-        try (Stream<Path> all = Files.walk(sources)) {
-            files = all.filter(Files::isRegularFile).sorted().toList();
-        }
         Command compile = compileCommand();
-        Path object = environment
-                .cache()
-                .resolve("runtime")
-                .resolve(keyOf(compile, files))
-                .resolve(OBJECT);
+        // An MPI that is upgraded in place shows in its wrapper's date.
+        String key = Cache.keyOf(environment, List.of(compile, mpi, Files.getLastModifiedTime(mpi.wrapper())));
+        Path object = environment.cache().resolve("runtime").resolve(key).resolve(OBJECT);
         if (!Files.exists(object)) {
             build(
                     compile,
-                    files.stream()
+                    Cache.runtimeFiles(environment).stream()
                             .filter(file -> file.toString().endsWith(".c"))
                             .toList(),
                     object);
@@ -90,11 +79,10 @@ final class RuntimeLibrary {
                 .orElse(command);
     }
 
-    /** Several compilers may be doing this at once, so the result appears in one step. */
     private void build(Command compile, List<Path> files, Path object) throws IOException {
         Path objcopy = clang.tool("objcopy", environment)
                 .orElseThrow(() -> Failure.of("objcopy was not found", "Install binutils, or LLVM's tools."));
-        try (TemporaryDirectory scratch = scratchBeside(object)) {
+        try (TemporaryDirectory scratch = Cache.scratchIn(environment, object.resolveSibling(""))) {
             List<String> parts = IntStream.range(0, files.size())
                     .parallel()
                     .mapToObj(i -> {
@@ -111,32 +99,5 @@ final class RuntimeLibrary {
             Command.of(objcopy).with("--localize-hidden", whole.toString()).runOrFail();
             Files.move(whole, object, StandardCopyOption.ATOMIC_MOVE);
         }
-    }
-
-    private TemporaryDirectory scratchBeside(Path object) {
-        try {
-            return TemporaryDirectory.within(object.resolveSibling(""));
-        } catch (IOException e) {
-            throw Failure.of(
-                    "cannot write to the cache " + environment.cache() + ": " + e.getMessage(),
-                    "Set OUTGROW_CACHE to a directory that you may write to.");
-        }
-    }
-
-    /** An MPI that is upgraded in place shows in its wrapper's date. */
-    private String keyOf(Command compile, List<Path> files) throws IOException {
-        MessageDigest digest;
-        try {
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-        digest.update(List.of(compile, mpi, Files.getLastModifiedTime(mpi.wrapper()))
-                .toString()
-                .getBytes(UTF_8));
-        for (Path file : files) {
-            digest.update(Files.readAllBytes(file));
-        }
-        return HexFormat.of().formatHex(digest.digest(), 0, 10);
     }
 }

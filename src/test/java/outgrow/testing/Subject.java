@@ -24,7 +24,11 @@ public record Subject(Path distributed, Path stock) {
             Path file = Shell.ROOT.resolve(source);
             String name = file.getFileName().toString().replaceFirst("\\.\\w+$", "");
             Shell shell = Shell.in(Shell.ROOT.resolve("target/subjects").resolve(name + optimisation));
-            List<String> libraries = name.equals("shallow_water") ? List.of("-lm", "-lnetcdf") : List.of("-lm");
+            List<String> libraries = switch (name) {
+                case "shallow_water" -> List.of("-lm", "-lnetcdf");
+                case "history" -> List.of("-I/usr/include", "-lnetcdff");
+                default -> List.of("-lm");
+            };
             String compiler = source.endsWith(".c") ? "cc" : source.endsWith(".cpp") ? "c++" : "fc";
             shell.outgrow(compiler, optimisation, file, "-o", name, libraries).expectSuccess();
             shell.outgrow(compiler, "--no-distribute", optimisation, file, "-o", name + ".stock", libraries)

@@ -1,5 +1,6 @@
 // A Fortran I/O statement is several calls, each made on rank 0, with the unit locked from the first to the last.
-// Statements take turns across the job, so that their calls do not mix.
+// So is what C does between flockfile and funlockfile. Statements take turns across the job, so that their calls do not
+// mix.
 #include "io/delegate.h"
 #include "memory/coherence.h"
 #include "memory/tokens.h"
@@ -8,9 +9,7 @@
 static PER_THREAD int depth;
 static const char statement_lock;
 
-static bool needs_turn(void) {
-    return depth == 0 && job.ranks > 1 && thread_role != ROLE_SERIAL && !thread_is_delegate;
-}
+static bool needs_turn(void) { return depth == 0 && thread_role != ROLE_SERIAL && !thread_is_delegate; }
 
 EXPORT void outgrow_statement_begin(void) {
     if (needs_turn()) {
@@ -24,4 +23,14 @@ EXPORT void outgrow_statement_end(void) {
     if (needs_turn()) {
         token_release((uintptr_t)&statement_lock);
     }
+}
+
+EXPORT void outgrow_flockfile(const void *stream) {
+    (void)stream;
+    outgrow_statement_begin();
+}
+
+EXPORT void outgrow_funlockfile(const void *stream) {
+    (void)stream;
+    outgrow_statement_end();
 }
