@@ -36,9 +36,9 @@ record FlangFrontEnd(Path flang, Environment environment, CompilerArguments argu
 
     @Override
     public List<String> netcdfFlags(CompilerArguments.Argument source) throws IOException {
-        return !arguments.has(CompilerArguments.OWN_NETCDF) && FortranNetcdf.mayBeUsedBy(Path.of(source.file()))
-                ? List.of("-I" + FortranNetcdf.directory(environment, flang, arguments.distributes()))
-                : List.of();
+        return arguments.has(CompilerArguments.OWN_NETCDF)
+                ? List.of()
+                : FortranNetcdf.includeFlags(environment, flang, arguments.distributes(), Path.of(source.file()));
     }
 
     String netcdfArchive() throws IOException {

@@ -26,17 +26,29 @@ final class FortranNetcdf {
 
     /** What stands for {@code -lnetcdff}. */
     static Path archive(Environment environment, Path flang, boolean distributed) throws IOException {
-        return directory(environment, flang, distributed).resolve(ARCHIVE);
+        return built(environment, flang, distributed).resolve(ARCHIVE);
     }
 
-    /** Holds netcdf.mod. */
-    static Path directory(Environment environment, Path flang, boolean distributed) throws IOException {
-        String source = FortranModule.source();
-        String key = Cache.keyOf(environment, List.of(source, flang, Files.getLastModifiedTime(flang), distributed));
-        Path directory = environment.cache().resolve("netcdf").resolve(key);
+    /** A source that only uses another module that uses netCDF needs the directory too, but by then it is built. */
+    static List<String> includeFlags(Environment environment, Path flang, boolean distributed, Path source)
+            throws IOException {
+        return List.of("-I"
+                + (mayBeUsedBy(source)
+                        ? built(environment, flang, distributed)
+                        : directory(environment, flang, distributed)));
+    }
+
+    private static Path directory(Environment environment, Path flang, boolean distributed) throws IOException {
+        List<Object> ingredients =
+                List.of(FortranModule.source(), flang, Files.getLastModifiedTime(flang), distributed);
+        return environment.cache().resolve("netcdf").resolve(Cache.keyOf(environment, ingredients));
+    }
+
+    private static Path built(Environment environment, Path flang, boolean distributed) throws IOException {
+        Path directory = directory(environment, flang, distributed);
         if (!Files.exists(directory.resolve(ARCHIVE))) {
             try (TemporaryDirectory scratch = Cache.scratchIn(environment, directory)) {
-                build(environment, source, distributed, scratch.path());
+                build(environment, distributed, scratch.path());
                 // The archive comes last, since it tells other compilers that all is there.
                 for (String name : List.of("netcdf.mod", "typesizes.mod", ARCHIVE)) {
                     Files.move(scratch.path().resolve(name), directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
@@ -46,9 +58,9 @@ final class FortranNetcdf {
         return directory;
     }
 
-    private static void build(Environment environment, String source, boolean distributed, Path scratch)
-            throws IOException {
-        String file = Files.writeString(scratch.resolve("netcdf.f90"), source).toString();
+    private static void build(Environment environment, boolean distributed, Path scratch) throws IOException {
+        String file = Files.writeString(scratch.resolve("netcdf.f90"), FortranModule.source())
+                .toString();
         String object = scratch.resolve("netcdf.o").toString();
         String mode = distributed ? "-O0" : CompilerArguments.NO_DISTRIBUTE;
         Compiler.compile(
