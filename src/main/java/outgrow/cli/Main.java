@@ -20,7 +20,13 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {CompileCommand.class, RunCommand.class, DoctorCommand.class, CommandLine.HelpCommand.class})
+        subcommands = {
+            CompileCommand.class,
+            RunCommand.class,
+            VerifyCommand.class,
+            DoctorCommand.class,
+            CommandLine.HelpCommand.class
+        })
 public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override

@@ -30,7 +30,7 @@ public record Environment(Map<String, String> variables, Path home) {
     }
 
     /** As a shell would find it. */
-    Optional<Path> program(String name) {
+    public Optional<Path> program(String name) {
         if (name.contains("/")) {
             return Optional.of(Path.of(name).toAbsolutePath()).filter(Environment::isProgram);
         }

@@ -6,12 +6,12 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-record TemporaryDirectory(Path path) implements AutoCloseable {
+public record TemporaryDirectory(Path path) implements AutoCloseable {
     static TemporaryDirectory create() throws IOException {
         return within(Path.of(System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir"))));
     }
 
-    static TemporaryDirectory within(Path parent) throws IOException {
+    public static TemporaryDirectory within(Path parent) throws IOException {
         return new TemporaryDirectory(Files.createTempDirectory(Files.createDirectories(parent), "outgrow-")
                 .toAbsolutePath());
     }

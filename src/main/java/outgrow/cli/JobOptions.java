@@ -1,0 +1,68 @@
+package outgrow.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import outgrow.diagnostics.Failure;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** What the commands that start a program have in common. */
+final class JobOptions {
+    /** {@code what} is a program, or sources and compiler flags. */
+    record Job(int ranks, OptionalInt threads, List<String> what, List<String> arguments) {}
+
+    @Option(
+            names = {"-n", "--ranks"},
+            required = true,
+            paramLabel = "RANKS",
+            description = "How many MPI ranks to start.")
+    private int ranks;
+
+    @Option(
+            names = {"-t", "--threads"},
+            paramLabel = "THREADS",
+            description = "Threads on each rank. By default, one for each of its cores with run, and one with verify.")
+    private @Nullable Integer threads;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    @SuppressWarnings("unused")
+    private boolean help;
+
+    @Parameters(hidden = true)
+    private final List<String> words = new ArrayList<>();
+
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec command;
+
+    /** Options that picocli does not know are the compiler's. */
+    @Spec(Spec.Target.MIXEE)
+    void joinCommand(CommandSpec spec) {
+        command = spec;
+        spec.parser().unmatchedOptionsArePositionalParams(true);
+    }
+
+    Job job() {
+        // picocli drops the "--", so count what followed it.
+        List<String> typed = command.commandLine().getParseResult().originalArgs();
+        int split = words.size() - (typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0);
+        String example = "For example: outgrow " + command.name() + " -n 2 ";
+        if (split == 0) {
+            throw Failure.misuse("nothing to " + command.name(), example + "model.c -- 100");
+        }
+        if (ranks < 1 || (threads != null && threads < 1)) {
+            throw Failure.misuse("-n and -t must be at least 1", example + "-t 4 model.c");
+        }
+        return new Job(
+                ranks,
+                threads == null ? OptionalInt.empty() : OptionalInt.of(threads),
+                words.subList(0, split),
+                words.subList(split, words.size()));
+    }
+}
