@@ -98,8 +98,9 @@ final class Generator {
     }
 
     private String checksum() {
-        String body = data.forEach(
-                grid -> "checksum += mix(%s, %s * (i * m + j));\n".formatted(grid.at("i", "j"), dice.factor()));
+        String body = "uint64_t sum = 0;\n"
+                + data.forEach(grid -> "sum = mix(sum + %s, i * m + j);\n".formatted(grid.at("i", "j")))
+                + "checksum += sum;\n";
         return serialOrParallel(new Nest(Nests.rowByRow(body), " reduction(+ : checksum)", Effects.NONE));
     }
 
