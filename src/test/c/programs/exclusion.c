@@ -116,10 +116,37 @@ static void relay(void) {
     printf("%ld %ld\n", payload[0], payload[4999]);
 }
 
+// A pipeline as benchmarks write it, with a flush only in the waiting loop.
+static void pipeline(void) {
+    enum { ROWS = 12, COLUMNS = 700 };
+    static unsigned cells[ROWS][COLUMNS];
+    char *ready = calloc(ROWS, 1);
+#pragma omp parallel
+    for (int plane = 0; plane < 30; plane++) {
+#pragma omp for nowait schedule(static)
+        for (int row = 0; row < ROWS; row++) {
+            while ((row > 0 && !ready[row - 1]) || ready[row]) {
+#pragma omp flush
+            }
+            for (int column = 0; column < COLUMNS; column++) {
+                cells[row][column] = (3 * cells[row][column]) + (row > 0 ? cells[row - 1][column] : 1);
+            }
+            __asm__ volatile("" ::: "memory");
+            ready[row] = row < ROWS - 1;
+            if (row > 0) {
+                ready[row - 1] = 0;
+            }
+        }
+    }
+    printf("%u %u\n", cells[ROWS - 1][0], cells[ROWS - 1][COLUMNS - 1]);
+    free(ready);
+}
+
 int main(void) {
     contend();
     several_names();
     share_a_list();
     relay();
+    pipeline();
     return 0;
 }

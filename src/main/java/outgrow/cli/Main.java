@@ -1,7 +1,5 @@
 package outgrow.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -56,7 +54,6 @@ public final class Main {
         CommandLine commandLine = new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((e, _, _) -> explain(e));
-        requireNonNull(commandLine.getSubcommands().get("run")).setUnmatchedOptionsArePositionalParams(true);
         return commandLine.execute(arguments.toArray(String[]::new));
     }
 

@@ -14,11 +14,12 @@ final class Atomics {
     private Atomics() {}
 
     static void rewrite(IrModule module) {
+        Flags flags = new Flags(module);
         for (Function function : module.functions()) {
             for (Value instruction : function.instructions()) {
                 if (instruction.opcode() == Opcode.FENCE) {
                     Builder.before(module, instruction).call("outgrow_flush", module.nothing());
-                } else if (isAtomic(instruction)) {
+                } else if (isAtomic(instruction, flags)) {
                     Builder.before(module, instruction).call("outgrow_atomic_begin", module.nothing());
                     Builder.before(module, instruction.next()).call("outgrow_atomic_end", module.nothing());
                 }
@@ -26,17 +27,10 @@ final class Atomics {
         }
     }
 
-    /** Older programs spin on a volatile integer. That is a race, but it works on one machine, so it must not hang. */
-    private static boolean isFlag(Value access, Value value, Value address) {
-        return access.isVolatile() && value.type().isInteger() && address.opcode() != Opcode.ALLOCA;
-    }
-
-    private static boolean isAtomic(Value instruction) {
+    private static boolean isAtomic(Value instruction, Flags flags) {
         return switch (instruction.opcode()) {
             case ATOMIC_UPDATE, COMPARE_EXCHANGE -> true;
-            case LOAD -> instruction.isOrdered() || isFlag(instruction, instruction, instruction.operand(0));
-            case STORE ->
-                instruction.isOrdered() || isFlag(instruction, instruction.operand(0), instruction.operand(1));
+            case LOAD, STORE -> instruction.isOrdered() || flags.isAccessedBy(instruction);
             case CALL -> instruction.calls("__atomic_"); // for types too wide for an instruction
             default -> false;
         };

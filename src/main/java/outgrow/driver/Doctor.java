@@ -39,6 +39,7 @@ public final class Doctor {
         Doctor doctor = new Doctor(environment, out);
         doctor.show("Java", () -> System.getProperty("java.home") + " (" + Runtime.version() + ")");
         doctor.show("clang", doctor::clang);
+        doctor.show("flang", doctor::flang);
         doctor.show("libLLVM", doctor::libLlvm);
         doctor.show("mpicc", () -> Mpi.find(environment).wrapper().toString());
         doctor.show("mpirun", doctor::mpirun);
@@ -69,6 +70,12 @@ public final class Doctor {
         Clang clang = Clang.find(environment);
         return clang.program() + " ("
                 + clang.command().with("-dumpversion").output().orElse("unknown version") + ")";
+    }
+
+    private String flang() {
+        return FlangFrontEnd.locate(environment, Clang.find(environment))
+                .map(Path::toString)
+                .orElse("not found. Only Fortran needs it: apt-get install flang-22, or set OUTGROW_FLANG");
     }
 
     private String libLlvm() {

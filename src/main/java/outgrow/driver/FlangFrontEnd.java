@@ -3,16 +3,21 @@ package outgrow.driver;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Failure;
 
 record FlangFrontEnd(Path flang, Environment environment, CompilerArguments arguments) implements FrontEnd {
-    static FlangFrontEnd find(Environment environment, Clang clang, CompilerArguments arguments) {
+    static Optional<Path> locate(Environment environment, Clang clang) {
         return environment
                 .override("OUTGROW_FLANG")
                 .or(() -> Stream.of(clang.prefix().resolve("bin/flang").toString(), "flang-22")
                         .flatMap(name -> environment.program(name).stream())
-                        .findFirst())
+                        .findFirst());
+    }
+
+    static FlangFrontEnd find(Environment environment, Clang clang, CompilerArguments arguments) {
+        return locate(environment, clang)
                 .map(flang -> new FlangFrontEnd(flang, environment, arguments))
                 .orElseThrow(() ->
                         Failure.of("flang 22 was not found", "Set OUTGROW_FLANG, or run: apt-get install flang-22"));

@@ -3,7 +3,6 @@ package outgrow.driver;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** In an order such that each one's compiler can link programs that also use the ones before it. */
@@ -16,13 +15,13 @@ public enum Language {
             "f77 f95 f77-cpp-input f95-cpp-input");
 
     private final String command;
-    private final Set<String> extensions;
-    private final Set<String> names;
+    private final String extensions;
+    private final String names;
 
     Language(String command, String extensions, String names) {
         this.command = command;
-        this.extensions = Set.of(extensions.split(" "));
-        this.names = Set.of(names.split(" "));
+        this.extensions = extensions;
+        this.names = names;
     }
 
     /** For {@code outgrow cc}, {@code c++} or {@code fc}. */
@@ -43,14 +42,18 @@ public enum Language {
     static Optional<Language> ofFile(String name) {
         return Stream.of(values())
                 .filter(language ->
-                        name.contains(".") && language.extensions.contains(name.substring(name.lastIndexOf('.') + 1)))
+                        name.contains(".") && lists(language.extensions, name.substring(name.lastIndexOf('.') + 1)))
                 .findFirst();
     }
 
     /** As {@code -x} names it. */
     static Optional<Language> named(String name) {
         return Stream.of(values())
-                .filter(language -> language.names.contains(name))
+                .filter(language -> lists(language.names, name))
                 .findFirst();
+    }
+
+    private static boolean lists(String words, String word) {
+        return List.of(words.split(" ")).contains(word);
     }
 }

@@ -16,7 +16,7 @@ class PolynomialTest {
 
     private Sample sample(Random random, int depth) {
         if (depth == 0) {
-            long number = random.nextInt(9) - 4;
+            long number = random.nextInt(9) - 4L;
             return switch (random.nextInt(3)) {
                 case 0 -> new Sample(Polynomial.of(i), 3);
                 case 1 -> new Sample(Polynomial.of(n), -5);
