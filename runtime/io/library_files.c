@@ -3,7 +3,11 @@
 #include "io/delegate.h"
 #include "io/original.h"
 
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 // Defines a function of up to three arguments, none wider than a word, that runs the original on rank 0.
@@ -36,21 +40,41 @@ static intptr_t call_with_words(word_function *function, intptr_t a, intptr_t b,
     return call.result;
 }
 
-// The kernel must be able to read the path, so the C library gets a private copy.
-static intptr_t open_stream(intptr_t path, intptr_t mode, intptr_t unused) {
-    (void)unused;
-    char copy[FILENAME_MAX + 1];
-    snprintf(copy, sizeof copy, "%s", (const char *)path);
-    return (intptr_t)ORIGINAL(fopen)(copy, (const char *)mode);
+static intptr_t call_anywhere(word_function *function, intptr_t a, intptr_t b, intptr_t c) {
+    return delegate_needed() ? call_with_words(function, a, b, c) : function(a, b, c);
 }
 
+// On the stack, where the kernel can read it. So can rank 0, even if the original is in a library's own memory.
+#define COPY_OF_PATH(path) (intptr_t)strncpy((char[PATH_MAX + 1]){0}, (const char *)(path), PATH_MAX)
+
+static intptr_t open_stream(intptr_t path, intptr_t mode, intptr_t unused) {
+    (void)unused;
+    return (intptr_t)ORIGINAL(fopen)((const char *)COPY_OF_PATH(path), (const char *)mode);
+}
+
+static intptr_t open_file(intptr_t path, intptr_t flags, intptr_t mode) {
+    return ORIGINAL(open)((const char *)COPY_OF_PATH(path), (int)flags, (mode_t)mode);
+}
+
+#define OPEN(name)                                                                                                     \
+    INTERPOSE int name(const char *path, int flags, ...) {                                                             \
+        va_list rest;                                                                                                  \
+        va_start(rest, flags);                                                                                         \
+        mode_t mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;           \
+        va_end(rest);                                                                                                  \
+        return (int)call_anywhere(open_file, COPY_OF_PATH(path), flags, mode);                                         \
+    }
+
+OPEN(open)
+OPEN(open64)
+
 INTERPOSE FILE *fopen(const char *path, const char *mode) {
-    return (FILE *)(delegate_needed() ? call_with_words(open_stream, WORDS(path, mode, 0, 0))
-                                      : open_stream(WORDS(path, mode, 0, 0)));
+    return (FILE *)call_anywhere(open_stream, COPY_OF_PATH(path), (intptr_t)mode, 0);
 }
 
 INTERPOSE FILE *fopen64(const char *path, const char *mode) { return fopen(path, mode); }
 
+ON_FIRST_RANK(int, close, (int file), file)
 ON_FIRST_RANK(int, fclose, (FILE * stream), stream)
 ON_FIRST_RANK(int, fflush, (FILE * stream), stream)
 ON_FIRST_RANK(int, fileno, (FILE * stream), stream)

@@ -34,7 +34,9 @@ static _Noreturn void die_by(int number) {
     _exit(128 + number);
 }
 
-static void report_crash(int number, const siginfo_t *info, const ucontext_t *context, bool bad_access) {
+// A place for a debugger's breakpoint.
+__attribute__((noinline)) static void report_crash(int number, const siginfo_t *info, const ucontext_t *context,
+                                                   bool bad_access) {
     static atomic_flag reporting = ATOMIC_FLAG_INIT;
     static PER_THREAD bool reporting_here;
     if (reporting_here) {

@@ -96,6 +96,44 @@ class BuildSystemsTest {
     }
 
     @Test
+    void aLibraryFromAnotherCompilerWorksInsideRegions() {
+        shell.write("foreign.c", """
+                #include <fcntl.h>
+                #include <stdio.h>
+                #include <stdlib.h>
+                #include <unistd.h>
+                int *table(int size) { return calloc(size, sizeof(int)); }
+                void save(const int *values, int size) {
+                    static char name[] = "saved.bin";
+                    int file = open(name, O_CREAT | O_WRONLY, 0644);
+                    printf("%zd ", write(file, values, size * sizeof *values));
+                    close(file);
+                }
+                """);
+        shell.write("main.c", """
+                #include <omp.h>
+                #include <stdio.h>
+                #include <stdlib.h>
+                int *table(int size); void save(const int *values, int size);
+                static int descending(const void *a, const void *b) { return *(int *)b - *(int *)a; }
+                int main(void) {
+                    int size = 300000, *values = table(size), first = 0;
+                #pragma omp parallel
+                    {
+                #pragma omp for
+                        for (int i = 0; i < size; i++) values[i] = i;
+                        if (omp_get_thread_num() == 1) qsort(values, size, sizeof *values, descending), save(values, size);
+                    }
+                    printf("%zu ", fread(&first, sizeof first, 1, fopen("saved.bin", "r")));
+                    printf("%d", first);
+                }
+                """);
+        shell.clang("-shared", "-fPIC", "foreign.c", "-o", "libforeign.so").expectSuccess();
+        assertThat(shell.outgrow("run", "-n", 3, "main.c", "./libforeign.so").expectSuccess())
+                .isEqualTo("1200000 1 299999");
+    }
+
+    @Test
     void aProgramsOwnCrashHandlerGetsOnlyRealCrashes() {
         shell.write("handler.c", """
                 #include <signal.h>
