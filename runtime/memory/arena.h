@@ -4,7 +4,9 @@
 //    1 TiB              threadprivate data, a slot for each thread of the team
 //    4 TiB              stacks, an area for each rank
 //   16 TiB              rank 0's heap
-//   32 TiB              the heaps of the other ranks
+//   28 TiB              the heaps of the other ranks
+//
+// They end at 40 TiB, because Open MPI 5's launcher picks an address near 42.7 TiB that every rank must be able to map.
 #pragma once
 
 #include "base/job.h"
@@ -15,7 +17,7 @@
 #define THREADPRIVATE_ADDRESSES ((struct range){TIB, 2 * TIB})
 #define STACK_ADDRESSES ((struct range){4 * TIB, 16 * TIB})
 #define ADDRESS_LIMIT (128 * TIB)
-#define HEAP_ADDRESSES ((struct range){16 * TIB, 48 * TIB})
+#define HEAP_ADDRESSES ((struct range){16 * TIB, 40 * TIB})
 
 // Makes one of the runtime's variables shared, like the program's. It must start as zeros.
 #define SHARED __attribute__((section(".bss.outgrow.shared")))
