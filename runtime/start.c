@@ -7,6 +7,7 @@
 #include "memory/fault.h"
 #include "memory/fetch.h"
 #include "memory/malloc.h"
+#include "memory/readers.h"
 #include "memory/shared_heap.h"
 #include "memory/spill.h"
 #include "memory/tokens.h"
@@ -133,6 +134,7 @@ static void open_services(void) {
     home_init();
     fetch_init();
     updates_init();
+    readers_init();
     spill_init();
     tokens_init();
     delegate_init();

@@ -3,21 +3,42 @@
 #include "base/private_heap.h"
 #include "base/units.h"
 
-void *buffer_reserve(struct buffer *buffer, size_t more) {
-    if (buffer->bytes == NULL || buffer->size + more > buffer->capacity) {
-        size_t capacity = max_size(max_size(buffer->size + more, 2 * buffer->capacity), 256);
-        char *bytes = private_allocate(capacity);
-        if (buffer->bytes != NULL) {
-            memcpy(bytes, buffer->bytes, buffer->size);
-            private_free(buffer->bytes);
-        }
-        buffer->bytes = bytes;
-        buffer->capacity = capacity;
+// Each barrier makes and frees a few buffers, so a thread keeps some of the small ones, whose sizes are powers of two.
+enum { SMALLEST_POWER = 8, LARGEST_POWER = 16, SPARES_OF_A_SIZE = 4 };
+
+static PER_THREAD struct spares {
+    size_t count;
+    char *storage[SPARES_OF_A_SIZE];
+} spares[LARGEST_POWER + 1];
+
+static struct buffer with_capacity(size_t wanted) {
+    size_t power = wanted <= 1 << SMALLEST_POWER ? SMALLEST_POWER : (size_t)(64 - __builtin_clzl(wanted - 1));
+    if (power > LARGEST_POWER) {
+        return (struct buffer){private_allocate(wanted), 0, wanted};
     }
-    return buffer->bytes + buffer->size;
+    struct spares *kept = &spares[power];
+    size_t capacity = (size_t)1 << power;
+    return (struct buffer){kept->count > 0 ? kept->storage[--kept->count] : private_allocate(capacity), 0, capacity};
+}
+
+void buffer_grow(struct buffer *buffer, size_t more) {
+    struct buffer grown = with_capacity(max_size(buffer->size + more, 2 * buffer->capacity));
+    grown.size = buffer->size;
+    if (buffer->size > 0) {
+        memcpy(grown.bytes, buffer->bytes, buffer->size);
+    }
+    buffer_free(buffer);
+    *buffer = grown;
 }
 
 void buffer_free(struct buffer *buffer) {
-    private_free(buffer->bytes);
+    if (buffer->bytes != NULL) {
+        struct spares *kept = buffer->capacity > 1 << LARGEST_POWER ? NULL : &spares[__builtin_ctzl(buffer->capacity)];
+        if (kept != NULL && kept->count < SPARES_OF_A_SIZE) {
+            kept->storage[kept->count++] = buffer->bytes;
+        } else {
+            private_free(buffer->bytes);
+        }
+    }
     *buffer = (struct buffer){0};
 }

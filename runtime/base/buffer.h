@@ -13,9 +13,16 @@ struct buffer {
     size_t capacity;
 };
 
-// Makes room for `more` bytes and returns where they would start. Earlier pointers into the buffer may dangle.
-void *buffer_reserve(struct buffer *buffer, size_t more);
+void buffer_grow(struct buffer *buffer, size_t more);
 void buffer_free(struct buffer *buffer);
+
+// Makes room for `more` bytes and returns where they would start. Earlier pointers into the buffer may dangle.
+static inline void *buffer_reserve(struct buffer *buffer, size_t more) {
+    if (buffer->bytes == NULL || buffer->size + more > buffer->capacity) {
+        buffer_grow(buffer, more);
+    }
+    return buffer->bytes + buffer->size;
+}
 
 static inline void *buffer_extend(struct buffer *buffer, size_t more) {
     void *added = buffer_reserve(buffer, more);

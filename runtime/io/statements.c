@@ -21,7 +21,7 @@ EXPORT void outgrow_statement_begin(void) {
 EXPORT void outgrow_statement_end(void) {
     depth--;
     if (needs_turn()) {
-        token_release((uintptr_t)&statement_lock);
+        token_release((uintptr_t)&statement_lock, true);
     }
 }
 

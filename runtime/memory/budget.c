@@ -68,6 +68,11 @@ void budget_relax(size_t bytes) {
     relaxed = min_size(relaxed + bytes, hopeless);
 }
 
+void budget_expect_twins(size_t bytes) {
+    size_t with_margin = min_size(bytes + (bytes / 8), usable);
+    relaxed = max_size(relaxed, with_margin - min_size(with_margin, allowance(TWINS_BASE)));
+}
+
 void budget_exceeded(void) {
     fail("out of memory: the program has allocated %s, which does not fit in %d rank%s with a budget of %s each (%s). "
          "Use more %s.",

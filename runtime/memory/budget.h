@@ -28,4 +28,7 @@ size_t budget_for_twins(void);
 // Pages that were ousted keep being needed, so hold this much more.
 void budget_relax(size_t bytes);
 
+// A loop writes this much in pages that it shares with other ranks, all at once.
+void budget_expect_twins(size_t bytes);
+
 _Noreturn void budget_exceeded(void);

@@ -10,7 +10,9 @@
 
 // An update costs one credit, and one more for each BYTES_PER_CREDIT. The first lease pays for some sixty whole pages.
 enum { FIRST_CREDIT = 1024, LOW_CREDIT = 256, BYTES_PER_CREDIT = 256, MAX_LEASE = 5 };
-enum { SOON_EPOCHS = 1024, RENEWAL_EPOCHS = 16 };
+enum { RENEWAL_EPOCHS = 16 };
+// Fetching a set of pages, however small, costs as much as this many looks at an unchanged twin.
+enum { LOOKS_FOR_A_FETCH = 2048, FEWEST_TOGETHER = 8 };
 // Fewer pages than this are not worth a new home: they are the edges of a block, which neighbours share.
 enum { DRIFT_BARRIERS = 2, DRIFT_PAGES = 8 };
 
@@ -31,19 +33,22 @@ static void lengthen_lease(struct page *page, unsigned levels) {
     page->credit = (uint16_t)(FIRST_CREDIT << page->lease);
 }
 
-bool cache_missed_soon(uintptr_t number) {
+enum habit cache_habit(uintptr_t number, size_t together) {
     const struct page *page = page_at(number);
-    return (page->departure == RETURNED || page->departure == EXPIRED) &&
-           (uint16_t)(engine_epoch() - page->stamp) <= SOON_EPOCHS;
+    if (page->missed_at == 0 || page->departure == NEVER_LEFT) {
+        return NEVER_MISSED;
+    }
+    size_t period = max_size(release_clock - page->missed_at, 1);
+    return period * max_size(together, FEWEST_TOGETHER) <= LOOKS_FOR_A_FETCH ? MISSED_OFTEN : MISSED_BEFORE;
 }
 
 void cache_admit(uintptr_t number) {
     struct page *page = page_at(number);
     list_add(&with_copies, number);
-    if (page->state == BORROWED) {
+    if (page->state != BORROWED) {
+        lengthen_lease(page, page->departure == EXPIRED && !page->brief ? 3 : 0);
+    } else if (!page->lasting) {
         list_add(&with_borrowed, number);
-    } else {
-        lengthen_lease(page, page->departure == EXPIRED && cache_missed_soon(number) ? 3 : 0);
     }
 }
 
@@ -71,17 +76,23 @@ void cache_note_updated(uintptr_t number, size_t bytes) {
 
 void cache_note_written(uintptr_t number) {
     struct page *page = page_at(number);
+    page->credit = (uint16_t)(FIRST_CREDIT << page->lease);
     page->drift += page->drift < UINT8_MAX;
     if (!page_is_stack(number) && page->drift >= DRIFT_BARRIERS << page->lease) {
         BUFFER_PUSH(&drifting, uintptr_t, number);
     }
 }
 
-static void return_borrowed_among(struct range numbers, enum departure why) {
+void cache_note_unused(uintptr_t number) {
+    page_at(number)->credit = 0;
+    BUFFER_PUSH(&expired, uintptr_t, number);
+}
+
+static void return_borrowed_among(struct range numbers, enum departure why, bool even_lasting) {
     struct page_runs runs = {.apply = remove_pages};
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         const struct page *page = page_at(number);
-        if (page->state == BORROWED) {
+        if (page->state == BORROWED && (even_lasting || !page->lasting)) {
             page_depart(number, why, page->home);
             runs_add(&runs, number);
         }
@@ -91,9 +102,11 @@ static void return_borrowed_among(struct range numbers, enum departure why) {
 
 void cache_return_borrowed(void) {
     while (list_length(&with_borrowed) > 0) {
-        return_borrowed_among(list_take(&with_borrowed, list_length(&with_borrowed) - 1), RETURNED);
+        return_borrowed_among(list_take(&with_borrowed, list_length(&with_borrowed) - 1), RETURNED, false);
     }
 }
+
+void cache_drop_outdated(struct range numbers) { return_borrowed_among(numbers, RETURNED, true); }
 
 // For a run of subscribed pages. finish_unsubscribing must follow.
 static void unsubscribe(struct range numbers, enum departure why) {
@@ -102,6 +115,7 @@ static void unsubscribe(struct range numbers, enum departure why) {
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         BUFFER_PUSH(&dropped, struct drop, number, page_at(number)->home);
         page_depart(number, why, page_at(number)->home);
+        page_at(number)->missed_at = release_clock; // it may have been in use until now
     }
 }
 
@@ -133,7 +147,7 @@ void cache_trim(void) {
         }
         struct range numbers = list_take(&with_copies, 0);
         size_t copies_before = residency.copies;
-        return_borrowed_among(numbers, NEVER_LEFT);
+        return_borrowed_among(numbers, NEVER_LEFT, true);
         struct page_runs runs = {.apply = evict};
         for (uintptr_t number = numbers.start; number < numbers.end; number++) {
             if (page_is_subscribed(page_at(number))) {
@@ -173,7 +187,7 @@ static void take_over_drifting(void) {
         if (page_is_subscribed(page) && page->drift > 0) {
             lengthen_lease(page, 1); // a refusal makes the next try later
             runs_add(&runs, number);
-            BUFFER_PUSH(&wishes, struct wish, {number, number + 1}, COPY_TO_WRITE, TAKE_IDLE, true);
+            BUFFER_PUSH(&wishes, struct wish, {number, number + 1}, COPY_TO_WRITE, TAKE_IDLE, true, 1);
         }
     }
     runs_finish(&runs);

@@ -12,8 +12,10 @@
 // Called when a page has become BORROWED or subscribed.
 void cache_admit(uintptr_t number);
 
-// Whether this ABSENT page was here a short while ago, and so is worth a subscription.
-bool cache_missed_soon(uintptr_t number);
+// How an ABSENT page has been needed here. Often means that updating it, and the pages that are missed `together` with
+// it, would cost less than fetching them each time.
+enum habit { NEVER_MISSED, MISSED_BEFORE, MISSED_OFTEN };
+enum habit cache_habit(uintptr_t number, size_t together);
 
 void cache_renew(uintptr_t number);
 
@@ -24,7 +26,14 @@ bool cache_wants_renewals(void);
 void cache_note_updated(uintptr_t number, size_t bytes);
 void cache_note_written(uintptr_t number);
 
+// Ends a subscription at the next barrier, unless the page is written meanwhile.
+void cache_note_unused(uintptr_t number);
+
+// Drops the borrowed copies that do not last.
 void cache_return_borrowed(void);
+
+// Drops any borrowed copies among these pages.
+void cache_drop_outdated(struct range numbers);
 
 // Drops the oldest copies until they fit their budget. May wait for their homes.
 void cache_trim(void);

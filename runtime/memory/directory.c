@@ -7,12 +7,13 @@
 
 struct residency residency;
 
-static struct block *blocks;
+struct block *directory_blocks;
+uint32_t release_clock = 1;
 
-void directory_init(void) { blocks = mapping_anywhere(ADDRESS_LIMIT / BLOCK_BYTES * sizeof *blocks); }
+void directory_init(void) { directory_blocks = mapping_anywhere(ADDRESS_LIMIT / BLOCK_BYTES * sizeof *directory_blocks); }
 
 struct block *block_of(uintptr_t number) {
-    struct block *block = &blocks[number / BLOCK_PAGES];
+    struct block *block = &directory_blocks[number / BLOCK_PAGES];
     if (block->epoch != (uint16_t)engine_epoch()) {
         block->epoch = (uint16_t)engine_epoch();
         block->misses = block->oustings = 0;
@@ -20,18 +21,15 @@ struct block *block_of(uintptr_t number) {
     return block;
 }
 
-struct page *page_at(uintptr_t number) {
-    struct block *block = &blocks[number / BLOCK_PAGES];
-    if (block->leaf == NULL) {
-        int home = block->moved_to == 0 ? arena_first_home(number) : block->moved_to - 1;
-        struct page first = {.home = (uint16_t)home,
-                             .state = page_is_stack(number) && home == job.rank ? EXCLUSIVE : ABSENT};
-        block->leaf = private_allocate(BLOCK_PAGES * sizeof first);
-        for (size_t i = 0; i < BLOCK_PAGES; i++) {
-            block->leaf[i] = first;
-        }
+struct page *directory_add_leaf(uintptr_t number) {
+    struct block *block = &directory_blocks[number / BLOCK_PAGES];
+    int home = block->moved_to == 0 ? arena_first_home(number) : block->moved_to - 1;
+    struct page first = {.home = (uint16_t)home, .state = page_is_stack(number) && home == job.rank ? EXCLUSIVE : ABSENT};
+    block->leaf = private_allocate(BLOCK_PAGES * sizeof first);
+    for (size_t i = 0; i < BLOCK_PAGES; i++) {
+        block->leaf[i] = first;
     }
-    return &block->leaf[number % BLOCK_PAGES];
+    return block->leaf;
 }
 
 static void count(uintptr_t number, const struct page *page, size_t change) {
@@ -55,8 +53,8 @@ void page_depart(uintptr_t number, enum departure why, int home) {
     page_become(number, ABSENT, home);
     struct page *page = page_at(number);
     page->departure = (uint8_t)why;
-    page->stamp = (uint16_t)engine_epoch();
-    page->claimed = false;
+    page->reader = page->outdated_in = 0;
+    page->claimed = page->lasting = false;
     page->drift = 0;
 }
 
@@ -92,7 +90,7 @@ void page_remove_subscriber(struct page *page, int rank) {
 }
 
 void directory_compact(uintptr_t number) {
-    struct block *block = &blocks[number / BLOCK_PAGES];
+    struct block *block = &directory_blocks[number / BLOCK_PAGES];
     if (block->leaf == NULL) {
         return;
     }
@@ -141,7 +139,7 @@ void unprotect_pages(struct range numbers) { pages->set_writable(page_addresses(
 void remove_pages(struct range numbers) { pages->remove(page_addresses(numbers)); }
 
 void list_add(struct block_list *list, uintptr_t number) {
-    struct block *block = &blocks[number / BLOCK_PAGES];
+    struct block *block = &directory_blocks[number / BLOCK_PAGES];
     if ((block->lists & list->bit) == 0) {
         block->lists |= list->bit;
         BUFFER_PUSH(&list->members, uintptr_t, number);
@@ -153,7 +151,7 @@ struct range list_take(struct block_list *list, size_t index) {
     uintptr_t number = members[index];
     list->members.size -= sizeof number;
     memmove(&members[index], &members[index + 1], list->members.size - (index * sizeof number));
-    blocks[number / BLOCK_PAGES].lists &= (uint8_t)~list->bit;
+    directory_blocks[number / BLOCK_PAGES].lists &= (uint8_t)~list->bit;
     return block_around(number);
 }
 

@@ -19,15 +19,20 @@ struct subscribers {
 struct page {
     struct subscribers *subscribers; // at home; null for none
     uint32_t twin;                   // while TWINNED
+    uint32_t missed_at;              // the release clock when it last came here; zero for never
     uint16_t home;
-    uint16_t stamp;  // the epoch of its departure, or at home of its last claim
-    uint16_t credit; // what a subscription may still cost before it has to prove its use
+    uint16_t stamp;      // at home: the epoch of its last claim
+    uint16_t credit;     // what a subscription may still cost before it has to prove its use
+    uint16_t reader;     // at home: who has a lasting copy
+    uint8_t outdated_in; // at home: not zero while a notice to the reader is owed
     uint8_t state;
     uint8_t departure;
     uint8_t lease;    // the credit doubles with each level
     uint8_t drift;    // barriers in a row at which only this rank changed the copy
     uint8_t patience; // a twin may stay idle twice as long with each level
-    bool claimed;     // at home: a parallel loop uses it here, so it is not given away lightly
+    bool claimed : 1; // at home: a parallel loop uses it here, so it is not given away lightly
+    bool lasting : 1; // of a BORROWED copy
+    bool brief : 1;   // of a subscription: it ends as soon as the page is left alone
 };
 
 struct block {
@@ -48,6 +53,10 @@ struct residency {
 
 extern struct residency residency;
 
+// Counts this rank's releases, barriers among them. Each costs a look at every twin, so this measures how rarely a page
+// is needed.
+extern uint32_t release_clock;
+
 void directory_init(void);
 
 static inline uintptr_t block_start(uintptr_t number) { return round_down(number, BLOCK_PAGES); }
@@ -62,8 +71,14 @@ struct block *block_of(uintptr_t number);
 
 void block_note_ousted(uintptr_t number);
 
+extern struct block *directory_blocks;
+struct page *directory_add_leaf(uintptr_t number);
+
 // Valid until directory_compact or directory_forget.
-struct page *page_at(uintptr_t number);
+static inline struct page *page_at(uintptr_t number) {
+    struct page *leaf = directory_blocks[number / BLOCK_PAGES].leaf;
+    return &(leaf != NULL ? leaf : directory_add_leaf(number))[number % BLOCK_PAGES];
+}
 
 static inline bool page_is_home(const struct page *page) { return page->home == job.rank; }
 static inline bool page_is_watched(const struct page *page) { return page->state == CLEAN || page->state == TWINNED; }

@@ -36,7 +36,7 @@ static size_t pages_to_read_ahead(uintptr_t number, struct range extent) {
         block->misses = MISSES_FOR_BLOCK;
     }
     block->misses += block->misses < UINT8_MAX;
-    int misses = page_is_watched(page) || cache_missed_soon(number) ? block->misses / HALO_FACTOR : block->misses;
+    int misses = page->subscribers != NULL || page_is_subscribed(page) || cache_habit(number, GROUP_PAGES) == MISSED_OFTEN ? block->misses / HALO_FACTOR : block->misses;
     if (misses < MISSES_FOR_GROUP) {
         return 1;
     }
@@ -46,7 +46,7 @@ static size_t pages_to_read_ahead(uintptr_t number, struct range extent) {
 
 static struct wish wish_for(uintptr_t number, bool writing, struct range extent, size_t window) {
     uintptr_t start = round_down(number, window);
-    struct wish wish = {.numbers = range_overlap(extent, (struct range){start, start + window})};
+    struct wish wish = {.numbers = range_overlap(extent, (struct range){start, start + window}), .together = window};
     bool in_team = thread_role == ROLE_TEAM;
     if (writing) {
         // A subscription keeps a page from moving, which is too much harm for a guess as wide as a block.

@@ -2,13 +2,19 @@
 
 #include "memory/budget.h"
 #include "memory/cache.h"
+#include "memory/cargo.h"
 #include "memory/directory.h"
+#include "memory/readers.h"
 #include "memory/spill.h"
 #include "memory/updates.h"
 #include "os/pages.h"
 
+// A home must have room for the copies that all ranks may be asking for at once.
+enum { PAGES_UNDER_WAY_IN_JOB = 8 * BLOCK_PAGES };
+
 struct pending_request {
     int home;
+    size_t pages;
     struct buffer message;
 };
 
@@ -17,6 +23,7 @@ static struct buffer requests;
 static size_t unanswered;
 static bool must_ask_again;
 static bool gift_came;
+static uint32_t notices_when_asked;
 static size_t pages_received, copies_received;
 
 static void redirect(struct range numbers, int asked, int home) {
@@ -35,42 +42,57 @@ static void drop_borrowed(struct range numbers) {
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         const struct page *page = page_at(number);
         if (page->state == BORROWED) {
-            page_become(number, ABSENT, page->home);
+            page_depart(number, RETURNED, page->home);
             runs_add(&runs, number);
         }
     }
     runs_finish(&runs);
 }
 
-static void install(const struct page_reply *reply, const void *contents, int from) {
+static void install_copy(struct range numbers, enum outcome outcome, const void *contents, int from) {
+    pages->install(page_addresses(numbers), contents, false);
+    for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+        page_become(number, outcome == OUTCOME_SUBSCRIBED ? CLEAN : BORROWED, from);
+        page_at(number)->lasting = outcome == OUTCOME_LASTING && readers_notices_received() == notices_when_asked;
+        cache_admit(number);
+    }
+    copies_received += range_length(numbers);
+}
+
+static void install(const struct page_reply *reply, const void *contents, struct hold *cargo, int from) {
     struct range numbers = {reply->first, reply->first + reply->count};
     drop_borrowed(numbers);
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         REQUIRE(page_at(number)->state == ABSENT && !page_is_home(page_at(number)));
     }
-    if (reply->outcome == OUTCOME_GIVEN) {
-        home_populate(numbers, contents, reply->claim);
-        return;
+    if (reply->outcome != OUTCOME_GIVEN) {
+        install_copy(numbers, reply->outcome, contents, from);
+    } else if (reply->has_contents) {
+        cargo_unload(cargo, numbers);
+        home_adopt(numbers, reply->claim);
+    } else {
+        home_populate(numbers, NULL, reply->claim);
     }
-    pages->install(page_addresses(numbers), contents, false);
+    readers_outdate(numbers, reply->reader);
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
-        page_become(number, reply->outcome == OUTCOME_LENT ? BORROWED : CLEAN, from);
-        cache_admit(number);
+        page_at(number)->missed_at = release_clock;
     }
-    copies_received += reply->count;
+    pages_received += reply->count;
 }
 
 static void accept_runs(struct message *message) {
+    size_t cargo_pages = READ(&message->body, uint64_t);
+    struct hold *cargo = cargo_pages == 0 ? NULL : cargo_receive(message->from, cargo_pages);
     while (message->body.left > 0) {
         const struct page_reply *reply = reader_take(&message->body, sizeof *reply);
-        const void *contents = reply->has_contents ? reader_take(&message->body, reply->count * PAGE_BYTES) : NULL;
+        bool follows = reply->has_contents && reply->outcome != OUTCOME_GIVEN;
+        const void *contents = follows ? reader_take(&message->body, reply->count * PAGE_BYTES) : NULL;
         if (reply->outcome == OUTCOME_REDIRECTED) {
             redirect((struct range){reply->first, reply->first + reply->count}, message->from, reply->home);
-        } else if (reply->outcome == OUTCOME_LENT && gift_came) {
+        } else if (reply->outcome < OUTCOME_SUBSCRIBED && gift_came) {
             must_ask_again = true; // the page may have come here by another way, and been written
         } else {
-            install(reply, contents, message->from);
-            pages_received += reply->count;
+            install(reply, contents, cargo, message->from);
         }
     }
 }
@@ -86,27 +108,52 @@ void fetch_accept_gift(struct message *message) {
     engine_answer(message->from, true);
 }
 
-static struct buffer *request_to(int home) {
-    for (size_t i = 0; i < BUFFER_COUNT(&requests, struct pending_request); i++) {
-        if (BUFFER_ITEMS(&requests, struct pending_request)[i].home == home) {
-            return &BUFFER_ITEMS(&requests, struct pending_request)[i].message;
-        }
+static void send_request(struct pending_request *request) {
+    engine_send(request->home, &request->message);
+    unanswered++;
+}
+
+static struct buffer *request_to(int home, size_t count) {
+    struct pending_request *request = BUFFER_ITEMS(&requests, struct pending_request);
+    size_t index = 0;
+    while (index < BUFFER_COUNT(&requests, struct pending_request) && request[index].home != home) {
+        index++;
     }
-    struct pending_request *added = buffer_extend(&requests, sizeof *added);
-    *added = (struct pending_request){home, message_begin(MESSAGE_FETCH)};
-    return &added->message;
+    if (index == BUFFER_COUNT(&requests, struct pending_request)) {
+        BUFFER_PUSH(&requests, struct pending_request, home, 0, message_begin(MESSAGE_FETCH));
+    }
+    request = &BUFFER_ITEMS(&requests, struct pending_request)[index];
+    if (request->pages + count > BLOCK_PAGES) {
+        send_request(request);
+        *request = (struct pending_request){home, 0, message_begin(MESSAGE_FETCH)};
+    }
+    request->pages += count;
+    return &request->message;
 }
 
 static bool is_for_writing(const struct wish *wish) { return wish->copy == COPY_TO_WRITE || wish->copy == COPY_NONE; }
 
-static bool subscribes(const struct wish *wish, uintptr_t number) {
-    return wish->copy == COPY_AS_USED ? cache_missed_soon(number) : wish->copy >= COPY_SUBSCRIBE;
-}
-
 static bool continues(const struct wish *wish, uintptr_t first, uintptr_t number) {
     const struct page *page = page_at(number);
     return page->state == ABSENT && page->home == page_at(first)->home &&
-           (page_is_home(page) || subscribes(wish, number) == subscribes(wish, first));
+           (page_is_home(page) || cache_habit(number, wish->together) == cache_habit(first, wish->together));
+}
+
+static enum outcome copy_for(enum copy copy, enum habit habit) {
+    if (copy != COPY_AS_USED) {
+        return copy == COPY_TO_WRITE ? OUTCOME_SUBSCRIBED : copy == COPY_BORROW ? OUTCOME_LENT : OUTCOME_KEPT;
+    }
+    return habit == MISSED_OFTEN ? OUTCOME_SUBSCRIBED : habit == MISSED_BEFORE ? OUTCOME_LASTING : OUTCOME_LENT;
+}
+
+static void queue_request(const struct wish *wish, struct range run) {
+    enum habit habit = cache_habit(run.start, wish->together);
+    enum take take = habit == MISSED_OFTEN && wish->take == TAKE_IDLE ? TAKE_UNCLAIMED : wish->take;
+    for (uintptr_t number = run.start; number < run.end; number++) {
+        page_at(number)->brief = habit != MISSED_OFTEN;
+    }
+    BUFFER_PUSH(request_to(page_at(run.start)->home, range_length(run)), struct page_request, run.start,
+                (uint16_t)range_length(run), (uint8_t)take, (uint8_t)copy_for(wish->copy, habit), wish->claim);
 }
 
 // The wish lies within one block.
@@ -127,8 +174,7 @@ static void queue_requests(const struct wish *wish) {
             home_populate(run, NULL, wish->claim);
             pages_received += range_length(run);
         } else {
-            BUFFER_PUSH(request_to(page->home), struct page_request, run.start, (uint16_t)range_length(run),
-                        (uint8_t)wish->take, wish->copy != COPY_NONE, subscribes(wish, run.start), wish->claim);
+            queue_request(wish, run);
         }
     }
 }
@@ -143,13 +189,12 @@ static void fulfil(const struct wish *wishes, size_t count) {
     spill_as_needed();
     do {
         must_ask_again = gift_came = false;
+        notices_when_asked = readers_notices_received();
         for (size_t i = 0; i < count; i++) {
             queue_requests(&wishes[i]);
         }
-        unanswered = BUFFER_COUNT(&requests, struct pending_request);
-        for (size_t i = 0; i < unanswered; i++) {
-            struct pending_request *request = &BUFFER_ITEMS(&requests, struct pending_request)[i];
-            engine_send(request->home, &request->message);
+        for (size_t i = 0; i < BUFFER_COUNT(&requests, struct pending_request); i++) {
+            send_request(&BUFFER_ITEMS(&requests, struct pending_request)[i]);
         }
         requests.size = 0;
         engine_await(is_answered, NULL);
@@ -174,14 +219,13 @@ void fetch_claim(const struct wish *wishes, size_t count) {
     }
 }
 
-static bool is_fulfilled(const struct wish *wish) {
+static size_t count_lacking(const struct wish *wish) {
     const struct page *first = page_at(wish->numbers.start);
+    size_t lacking = 0;
     for (const struct page *page = first; page < first + range_length(wish->numbers); page++) {
-        if (!page_allows(page, is_for_writing(wish))) {
-            return false;
-        }
+        lacking += !page_allows(page, is_for_writing(wish));
     }
-    return true;
+    return lacking;
 }
 
 size_t fetch(const struct wish *wishes, size_t count) {
@@ -190,7 +234,7 @@ size_t fetch(const struct wish *wishes, size_t count) {
         for (uintptr_t start = block_start(wish->numbers.start); start < wish->numbers.end; start += BLOCK_PAGES) {
             struct wish part = *wish;
             part.numbers = range_overlap(wish->numbers, block_around(start));
-            if (!is_fulfilled(&part)) {
+            if (count_lacking(&part) > 0) {
                 buffer_append(&parts, &part, sizeof part);
             }
         }
@@ -200,8 +244,9 @@ size_t fetch(const struct wish *wishes, size_t count) {
     size_t total = BUFFER_COUNT(&parts, struct wish);
     for (size_t first = 0, end = 0; first < total && copies_received * PAGE_BYTES <= budget_for_copies() / 2;
          first = end) {
-        for (size_t size = 0; end < total && size + range_length(all[end].numbers) <= BLOCK_PAGES; end++) {
-            size += range_length(all[end].numbers);
+        size_t room = min_size(PAGES_UNDER_WAY_IN_JOB / (size_t)job.ranks, budget_for_copies() / 2 / PAGE_BYTES);
+        for (size_t size = 0; end < total && size + count_lacking(&all[end]) <= max_size(room, BLOCK_PAGES); end++) {
+            size += count_lacking(&all[end]);
         }
         fulfil(&all[first], end - first);
         if (end < total) {

@@ -8,21 +8,21 @@
 enum copy {
     COPY_BORROW,
     COPY_NONE,    // for writing, but only what can be taken or is subscribed to already
-    COPY_AS_USED, // a subscription if the page was missed soon after it last left
-    COPY_SUBSCRIBE,
+    COPY_AS_USED, // borrowed at first; then a lasting copy, or a subscription if it is missed often
     COPY_TO_WRITE // a subscription, which also replaces a borrowed copy, and is made writable
 };
 
 struct wish {
     struct range numbers; // within one extent of the arena
     enum copy copy;
-    enum take take;
-    bool claim; // the pages that come to be at home
+    enum take take;  // a page that is missed often is shared instead, if it is claimed
+    bool claim;      // the pages that come to be at home
+    size_t together; // how many pages are being missed with these
 };
 
 void fetch_init(void);
 
-// Fulfils wishes that do not overlap, a block's worth at a time, and returns how many pages and twins it took. Copies
+// Fulfils wishes that do not overlap, a few blocks' worth at a time, and returns how many pages and twins it took. Copies
 // stop coming once they would push each other out, and pages may leave again meanwhile: the caller checks for what it
 // needs.
 size_t fetch(const struct wish *wishes, size_t count);

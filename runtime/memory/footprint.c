@@ -1,5 +1,6 @@
 #include "memory/footprint.h"
 
+#include "memory/budget.h"
 #include "memory/cache.h"
 #include "memory/directory.h"
 #include "memory/fetch.h"
@@ -7,10 +8,10 @@
 
 // A footprint that took this many steps and brought nothing is tried less often.
 enum { COSTLY_STEPS = 1 << 12, MAX_FUTILE = 12 };
-// A loop that writes this many pages elsewhere is worth moving them for. Fewer are shared with their home.
-enum { PAGES_TO_MOVE = 64 };
-// Remote reads up to this size are a halo, and will be repeated.
-enum { HALO_PAGES = 256 };
+// What all iterations read is fetched only up to this size.
+enum { COMMON_PAGES = 256 };
+// A loop that has had to fetch this many times in a row does not wait for its fault.
+enum { NEEDY_RUNS = 2 };
 // A loop claims the pages that it finds in place too, for each array of an alternating pair.
 enum { EAGER_EVALUATIONS = 2 };
 
@@ -27,12 +28,12 @@ static struct range touched_pages(struct range addresses) {
     return shared_pages(page_number(addresses.start), page_number(addresses.end + PAGE_BYTES - 1));
 }
 
-static size_t count_absent(const struct buffer *set) {
+static size_t count_absent(const struct buffer *set, bool writing) {
     size_t absent = 0;
     for (size_t i = 0; i < BUFFER_COUNT(set, struct range); i++) {
         struct range numbers = touched_pages(BUFFER_ITEMS(set, struct range)[i]);
-        for (uintptr_t number = numbers.start; number < numbers.end && absent <= HALO_PAGES; number++) {
-            absent += page_at(number)->state == ABSENT || page_at(number)->state == BORROWED;
+        for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+            absent += page_at(number)->state == ABSENT || (writing && page_at(number)->state == BORROWED);
         }
     }
     return absent;
@@ -46,13 +47,15 @@ static void add_wish(struct buffer *wishes, struct wish wish, uintptr_t start, u
 }
 
 static void add_wishes(struct buffer *wishes, const struct buffer *set, enum use use) {
-    size_t absent = count_absent(set);
-    if (use == READ_BY_ALL && absent > HALO_PAGES) {
+    size_t absent = count_absent(set, use == WRITTEN);
+    if (use == READ_BY_ALL && absent > COMMON_PAGES) {
         return; // often guarded by a condition that few iterations meet
     }
-    struct wish wish = {.copy = absent <= HALO_PAGES ? COPY_SUBSCRIBE : COPY_AS_USED,
+    struct wish wish = {.copy = use == WRITTEN ? COPY_TO_WRITE : COPY_AS_USED,
                         .take = use == READ_BY_ALL ? TAKE_NEVER : TAKE_UNCLAIMED,
-                        .claim = use != READ_BY_ALL};
+                        .claim = use != READ_BY_ALL,
+                        .together = absent};
+    size_t edges = 0;
     for (size_t i = 0; i < BUFFER_COUNT(set, struct range); i++) {
         struct range addresses = BUFFER_ITEMS(set, struct range)[i];
         struct range all = touched_pages(addresses);
@@ -63,13 +66,14 @@ static void add_wishes(struct buffer *wishes, const struct buffer *set, enum use
         // The first and last pages may hold a neighbour's data too.
         uintptr_t inner_start = min_size(page_number(addresses.start + PAGE_BYTES - 1), all.end);
         uintptr_t inner_end = max_size(min_size(page_number(addresses.end), all.end), inner_start);
-        struct wish edge = {.copy = COPY_TO_WRITE, .take = TAKE_UNCLAIMED, .claim = true};
-        struct wish inner = {
-            .copy = COPY_TO_WRITE, .take = absent >= PAGES_TO_MOVE ? TAKE_IDLE : edge.take, .claim = true};
-        add_wish(wishes, edge, all.start, inner_start);
+        struct wish inner = wish;
+        inner.take = TAKE_IDLE;
+        add_wish(wishes, wish, all.start, inner_start);
         add_wish(wishes, inner, inner_start, inner_end);
-        add_wish(wishes, edge, inner_end, all.end);
+        add_wish(wishes, wish, inner_end, all.end);
+        edges += range_length(all) - (inner_end - inner_start);
     }
+    budget_expect_twins(edges * PAGE_BYTES);
 }
 
 // Everything is claimed first, so that making room for one array cannot spill another.
@@ -96,7 +100,7 @@ static size_t fetch_all(const struct evaluation *evaluation) {
 
 void footprint_apply_pending(void) {
     struct footprint footprint = pending;
-    footprint_forget();
+    pending.function = NULL;
     if (footprint.function == NULL) {
         return;
     }
@@ -107,10 +111,12 @@ void footprint_apply_pending(void) {
     struct evaluation state = {0};
     evaluate(footprint.function, footprint.captures, footprint.iterations, &state);
     engine_lock();
-    bool futile = fetch_all(&state) == 0 && state.steps >= COSTLY_STEPS;
+    bool needed = fetch_all(&state) > 0;
     engine_unlock();
+    bool futile = !needed && state.steps >= COSTLY_STEPS;
+    footprint.site->needy = needed ? (uint8_t)min_size(footprint.site->needy + 1U, NEEDY_RUNS) : 0;
     evaluation_free(&state);
-    footprint.site->futile = futile ? (uint16_t)min_size(footprint.site->futile + 1U, MAX_FUTILE) : 0;
+    footprint.site->futile = futile ? (uint8_t)min_size(footprint.site->futile + 1U, MAX_FUTILE) : 0;
     footprint.site->to_skip = (uint16_t)((1U << footprint.site->futile) / 4);
 }
 
@@ -119,9 +125,14 @@ void footprint_expect(struct footprint footprint, int threads_here) {
     if (footprint.site->evaluations < (uint32_t)(EAGER_EVALUATIONS * threads_here)) {
         footprint.site->evaluations++;
         footprint_apply_pending();
-    } else if (cache_wants_renewals()) {
+    } else if (footprint.site->needy == NEEDY_RUNS || cache_wants_renewals()) {
         footprint_apply_pending();
     }
 }
 
-void footprint_forget(void) { pending.function = NULL; }
+void footprint_forget(void) {
+    if (pending.function != NULL && pending.site->needy > 0) {
+        pending.site->needy = 0;
+    }
+    pending.function = NULL;
+}

@@ -10,7 +10,7 @@
 struct loop_site {
     _Atomic uint32_t evaluations;
     _Atomic uint16_t to_skip;
-    _Atomic uint16_t futile;
+    _Atomic uint8_t futile, needy; // evaluations in a row that brought nothing, or something
     // For a serial loop.
     uint32_t refused_count;
     uint16_t refusals, to_refuse;

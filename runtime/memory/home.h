@@ -1,4 +1,4 @@
-// The home's side: answers requests for pages, and gives pages away. Needs the engine's lock, and never waits.
+// The home's side: answers requests for pages, and gives pages away. Needs the engine's lock.
 #pragma once
 
 #include "base/buffer.h"
@@ -14,32 +14,36 @@ enum take {
     TAKE_ALWAYS
 };
 
-// MESSAGE_FETCH is a list of these. A run lies within one block.
+enum outcome { OUTCOME_KEPT, OUTCOME_REDIRECTED, OUTCOME_LENT, OUTCOME_LASTING, OUTCOME_SUBSCRIBED, OUTCOME_GIVEN };
+
+// MESSAGE_FETCH is a list of these, for at most a block's worth of pages. A run lies within one block.
 struct page_request {
     uint64_t first;
     uint16_t count;
     uint8_t take;
-    bool copy;      // if the pages are not taken
-    bool subscribe; // to such a copy
-    bool claim;     // if they are
+    uint8_t otherwise; // the outcome for pages that are not taken
+    bool claim;        // those that are
 };
 
-enum outcome { OUTCOME_KEPT, OUTCOME_REDIRECTED, OUTCOME_LENT, OUTCOME_SUBSCRIBED, OUTCOME_GIVEN };
-
-// MESSAGE_PAGES and MESSAGE_GIFT are lists of these, each followed by its pages' contents, if any.
+// MESSAGE_PAGES and MESSAGE_GIFT are the number of pages that follow as cargo, and a list of these. Given pages are
+// cargo; the contents of a copy follow its entry.
 struct page_reply {
     uint64_t first;
     uint16_t count;
-    uint16_t home; // as far as the sender knows
+    uint16_t home;   // as far as the sender knows
+    uint16_t reader; // whom the receiver owes a notice
     uint8_t outcome;
-    bool has_contents; // zeros otherwise
-    bool claim;
+    bool has_contents : 1; // zeros otherwise
+    bool claim : 1;
 };
 
 void home_init(void);
 
+// Makes this rank the home of pages that it has just filled.
+void home_adopt(struct range numbers, bool claim);
+
 // Backs untouched pages at home with zeros, or with `contents`.
 void home_populate(struct range numbers, const void *contents, bool claim);
 
-// Appends to `gift` those pages of a block that are free to move, and makes `to` their home. False if there are none.
-bool home_give(struct range numbers, bool even_claimed, int to, struct buffer *gift);
+// Gives `to` those pages of a block that are free to move, and waits until it has them. False if there are none.
+bool home_give(struct range numbers, bool even_claimed, int to);

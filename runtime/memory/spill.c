@@ -54,15 +54,7 @@ static void on_room(struct message *message) {
 static bool give_newest_idle_block(struct block_list *list, bool even_claimed) {
     size_t length = list_length(list);
     struct range numbers = list_take(list, length > BLOCKS_IN_USE ? length - BLOCKS_IN_USE - 1 : 0);
-    struct buffer gift = message_begin(MESSAGE_GIFT);
-    if (!home_give(numbers, even_claimed, receiver, &gift)) {
-        buffer_free(&gift);
-        return false;
-    }
-    block_note_ousted(numbers.start);
-    directory_compact(numbers.start);
-    engine_ask(receiver, &gift); // it must not still be travelling when a barrier purges its pages
-    return true;
+    return home_give(numbers, even_claimed, receiver);
 }
 
 // Returns false if there is nothing to give, or nowhere to put it.

@@ -7,10 +7,12 @@
 
 #include <stdatomic.h>
 
-// A rank that wants a token back at once is in a tight loop. It then keeps the token for a while, and so do the others.
-#define HURRY_SECONDS 20e-6
-#define TENURE_SECONDS 200e-6
-enum { BUCKET_BITS = 12, NOBODY = -1 };
+// Handing a token over costs a release. So a rank that wants one back at once keeps it while it goes on using it, with
+// pauses shorter than that cost, for up to a tenure. A rank that only looks is spinning, and gains nothing by keeping it.
+#define HURRY_SECONDS 50e-6
+#define TENURE_SECONDS 400e-6
+#define SHORTEST_PAUSE_SECONDS 3e-6
+enum { BUCKET_BITS = 12, NOBODY = -1, LOOKS_OF_A_SPINNER = 6 };
 
 struct token {
     uintptr_t key;
@@ -21,7 +23,8 @@ struct token {
     bool held;
     int successor;
     int last_asker; // on the rank that manages the queue
-    double left_at, keep_until;
+    int looks;      // uses in a row that changed nothing
+    double left_at, used_at, keep_until;
 };
 
 struct token_message {
@@ -32,6 +35,7 @@ struct token_message {
 static struct token *_Atomic buckets[1 << BUCKET_BITS];
 static struct token *asked_for; // the tokens that have a successor
 static bool used_in_epoch;
+static double release_seconds;
 
 static size_t hash(uintptr_t key) { return key * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS); }
 static int manager_of(uintptr_t key) { return (int)(hash(key) % (size_t)job.ranks); }
@@ -95,24 +99,38 @@ static void on_token(struct message *message) {
     token->here = token->held = true;
 }
 
-static void hand_over_free_tokens(void) {
+static bool is_in_use(const struct token *token) {
+    double now = machine_seconds();
+    return token->looks < LOOKS_OF_A_SPINNER && now < token->keep_until &&
+           now - token->used_at < SHORTEST_PAUSE_SECONDS + (release_seconds / 2);
+}
+
+static void hand_over(struct token *token) {
+    double start = machine_seconds();
+    if (used_in_epoch) {
+        coherence_release();
+    }
+    tell(token->successor, MESSAGE_TOKEN, token, job.rank);
+    token->here = false;
+    token->successor = NOBODY;
+    token->left_at = machine_seconds();
+    release_seconds += (token->left_at - start - release_seconds) / 4;
+}
+
+static void hand_over_tokens(bool even_in_use) {
     for (struct token **link = &asked_for; *link != NULL;) {
         struct token *token = *link;
-        if (!token->here || token->held) {
+        if (!token->here || token->held || (!even_in_use && is_in_use(token))) {
             link = &token->next_asked;
             continue;
         }
         *link = token->next_asked;
-        if (used_in_epoch) {
-            coherence_release();
-        }
-        tell(token->successor, MESSAGE_TOKEN, token, job.rank);
-        token->here = false;
-        token->successor = NOBODY;
-        token->left_at = machine_seconds();
+        hand_over(token);
         link = &asked_for; // the list may have grown during the release
     }
 }
+
+static void hand_over_idle_tokens(void) { hand_over_tokens(false); }
 
 static bool is_here(const void *token) { return ((const struct token *)token)->here; }
 
@@ -126,7 +144,8 @@ static void hold(struct token *token) {
         }
         engine_await_openly(is_here, token);
         coherence_acquire();
-        token->keep_until = hurried ? machine_seconds() + TENURE_SECONDS : 0;
+        token->keep_until = machine_seconds() + (hurried ? TENURE_SECONDS : HURRY_SECONDS);
+        token->looks = 0;
     }
     token->held = used_in_epoch = true;
 }
@@ -141,15 +160,20 @@ void token_acquire(uintptr_t key) {
     }
 }
 
-void token_release(uintptr_t key) {
+static void let_go(struct token *token, bool changed) {
+    token->held = false;
+    token->looks = changed ? 0 : token->looks + (token->looks < LOOKS_OF_A_SPINNER);
+    used_in_epoch = true;
+    token->used_at = machine_seconds();
+    engine_glance(token->used_at, token->looks == LOOKS_OF_A_SPINNER);
+    hand_over_idle_tokens();
+}
+
+void token_release(uintptr_t key, bool changed) {
     struct token *token = find(key);
     if (job.ranks > 1) {
         engine_lock();
-        token->held = false;
-        used_in_epoch = true;
-        if (token->successor != NOBODY && machine_seconds() >= token->keep_until) {
-            hand_over_free_tokens();
-        }
+        let_go(token, changed);
         engine_unlock();
     }
     pthread_mutex_unlock(&token->turn);
@@ -162,9 +186,7 @@ void token_flush(uintptr_t key) {
     hold(token);
     // A flag that is set after its writer's last flush arrives without the token, so borrowed pages go in any case.
     coherence_acquire();
-    engine_poll();
-    token->held = false;
-    hand_over_free_tokens();
+    let_go(token, false);
     engine_unlock();
     pthread_mutex_unlock(&token->turn);
 }
@@ -174,12 +196,12 @@ void tokens_before_barrier(void) {
         coherence_release();
         used_in_epoch = false;
     }
-    hand_over_free_tokens();
+    hand_over_tokens(true);
 }
 
 void tokens_init(void) {
     engine_on(MESSAGE_TOKEN_WANTED, on_wanted);
     engine_on(MESSAGE_TOKEN_SUCCESSOR, on_successor);
     engine_on(MESSAGE_TOKEN, on_token);
-    engine_set_chore(hand_over_free_tokens);
+    engine_set_chore(hand_over_idle_tokens);
 }

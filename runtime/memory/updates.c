@@ -4,12 +4,13 @@
 #include "memory/budget.h"
 #include "memory/cache.h"
 #include "memory/diff.h"
+#include "memory/readers.h"
 #include "memory/twins.h"
 #include "net/engine.h"
 
 // Comparing an unchanged page at this many releases costs about as much as protecting it and taking a fault.
 // A few twins cost little, and get more patience each time that they prove to be still in use.
-enum { PATIENCE = 24, FEW_TWINS = 256, MAX_PATIENCE_LEVEL = 8 };
+enum { PATIENCE = 24, FEW_TWINS = 256, MAX_PATIENCE_LEVEL = 8, BRIEF_PATIENCE = 2 };
 
 // Diffs by the rank that they are for.
 struct outboxes {
@@ -126,6 +127,7 @@ void updates_deliver(void) {
 static bool queue_all_changes(bool at_barrier) {
     bool wrote_copies = false;
     struct buffer idle = {0};
+    release_clock++;
     for (size_t i = 0; i < twin_count(); i++) {
         struct twin *twin = twin_at(i);
         struct page *page = page_at(twin->page);
@@ -135,7 +137,9 @@ static bool queue_all_changes(bool at_barrier) {
             if (at_barrier && !page_is_home(page)) {
                 cache_note_written(twin->page);
             }
-        } else if (++twin->idle > patience && !page_is_own_stack(twin->page)) {
+        } else if (++twin->idle > BRIEF_PATIENCE && at_barrier && page->brief && !page_is_home(page)) {
+            cache_note_unused(twin->page);
+        } else if (twin->idle > patience && !page_is_own_stack(twin->page)) {
             page->patience = (uint8_t)min_size(page->patience + 4U, MAX_PATIENCE_LEVEL);
             BUFFER_PUSH(&idle, uintptr_t, twin->page);
         }
@@ -174,22 +178,31 @@ static void make_room_for_twins(void) {
     updates_deliver();
 }
 
-static void twin_if_clean(struct page_runs *to_unprotect, uintptr_t number) {
-    if (page_at(number)->state == CLEAN) {
-        twin_make(number);
-        runs_add(to_unprotect, number);
+// Returns whether the page was CLEAN.
+static bool open_if_clean(struct page_runs *to_unprotect, uintptr_t number) {
+    const struct page *page = page_at(number);
+    if (page->state != CLEAN) {
+        return false;
     }
+    if (page_is_home(page) && page->subscribers == NULL) {
+        readers_outdate((struct range){number, number + 1}, page->reader);
+        page_become(number, EXCLUSIVE, job.rank);
+    } else {
+        twin_make(number);
+    }
+    runs_add(to_unprotect, number);
+    return true;
 }
 
 size_t updates_allow_writes(struct range numbers) {
     make_room_for_twins();
-    size_t before = twin_count();
+    size_t opened = 0;
     struct page_runs runs = {.apply = unprotect_pages};
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
-        twin_if_clean(&runs, number);
+        opened += open_if_clean(&runs, number);
     }
     runs_finish(&runs);
-    return twin_count() - before;
+    return opened;
 }
 
 bool updates_post(void) {
@@ -202,7 +215,7 @@ bool updates_post(void) {
 static void apply(struct reader diffs, int from, bool relayed, bool threads_running) {
     struct page_runs runs = {.apply = unprotect_pages};
     for (struct reader ahead = diffs; ahead.left > 0;) {
-        twin_if_clean(&runs, diff_read(&ahead)->page);
+        open_if_clean(&runs, diff_read(&ahead)->page);
     }
     runs_finish(&runs);
     while (diffs.left > 0) {

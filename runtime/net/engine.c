@@ -14,6 +14,10 @@
 #define LONGEST_NAP_SECONDS 1e-3
 // On a crowded node, a rank that has had nothing to do for this long naps between looks.
 #define IDLE_SECONDS 2e-3
+// For this long after a request, the program's threads look for more as they compute, with a small part of their time.
+#define ALERT_SECONDS 0.3
+#define SHORTEST_GLANCE_INTERVAL 4e-6
+enum { TIME_FOR_EACH_GLANCE = 40 };
 
 struct header {
     uint32_t kind;
@@ -32,6 +36,7 @@ static uint32_t epoch;
 static struct buffer held_back;
 static bool answered;
 static uint64_t answer;
+static _Atomic double requested_at = -ALERT_SECONDS, glanced_at, glance_seconds;
 
 static void note_locked(void) {
     locked_here = true;
@@ -71,6 +76,9 @@ static void dispatch(struct message message) {
     if (header.epoch == epoch + 1 && header.kind != MESSAGE_STOP) {
         buffer_append(&held_back, &message, sizeof message);
         return;
+    }
+    if (header.kind != MESSAGE_ROUND && header.kind != MESSAGE_PARCEL) {
+        requested_at = machine_seconds();
     }
     handlers[header.kind](&message);
     buffer_free(&message.storage);
@@ -175,6 +183,33 @@ void engine_answer(int to, uint64_t value) {
     engine_send(to, &message);
 }
 
+double engine_glance_interval(double now) {
+    double interval = TIME_FOR_EACH_GLANCE * glance_seconds;
+    return now - requested_at > ALERT_SECONDS ? 0 : interval > SHORTEST_GLANCE_INTERVAL ? interval : SHORTEST_GLANCE_INTERVAL;
+}
+
+void engine_glance(double now, bool idle) {
+    if (!idle && now - glanced_at < TIME_FOR_EACH_GLANCE * glance_seconds) {
+        return;
+    }
+    if (handle_one()) {
+        engine_poll();
+    } else {
+        // A thread that was interrupted must not spoil the estimate.
+        double took = machine_seconds() - now;
+        glance_seconds = took < glance_seconds || glance_seconds == 0 ? took : 1.01 * glance_seconds;
+    }
+    glanced_at = now;
+}
+
+void engine_attend(double now) {
+    if (job.ranks > 1 && try_lock()) {
+        engine_glance(now, false);
+        chore();
+        engine_unlock();
+    }
+}
+
 // Returns whether there was something to do.
 static bool help(void) {
     if (job.ranks == 1 || !try_lock()) {
@@ -200,7 +235,9 @@ static void *run_helper(void *unused) {
     double nap = SHORTEST_NAP_SECONDS;
     double last_busy = 0;
     for (;;) {
-        if (help()) {
+        if (machine_seconds() - glanced_at < LONGEST_NAP_SECONDS / 2) {
+            thread_sleep(LONGEST_NAP_SECONDS); // the program's threads are looking for themselves
+        } else if (help()) {
             last_busy = machine_seconds();
             nap = SHORTEST_NAP_SECONDS;
             if (threads_crowded || queueing > 0) {

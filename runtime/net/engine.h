@@ -23,6 +23,8 @@ enum message_kind {
     MESSAGE_DROP,
     MESSAGE_UPDATE,
     MESSAGE_UPDATED,
+    MESSAGE_NOTICES,
+    MESSAGE_NOTICED,
     MESSAGE_ROOM,
     MESSAGE_GIFT,
     MESSAGE_HEAP,
@@ -56,7 +58,14 @@ bool engine_locked_here(void);
 // Answers requests if the lock happens to be free. Call without the lock.
 void engine_help(void);
 
+// For a thread that computes: how often it should call engine_attend, or zero while no requests are expected.
+double engine_glance_interval(double now);
+void engine_attend(double now);
+
 // The rest needs the lock.
+
+// Handles what has arrived, unless a busy thread has just looked.
+void engine_glance(double now, bool idle);
 
 uint32_t engine_epoch(void);
 void engine_next_epoch(void);

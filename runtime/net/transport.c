@@ -8,16 +8,24 @@
 #include <limits.h>
 #include <mpi.h>
 #include <sched.h>
+#include <stdlib.h>
 
-enum { TAG = 1 };
+// A receive is always posted for a message of up to POSTED_BYTES, which is quicker than probing. A longer one is
+// announced by its size alone.
+#define POSTED_BYTES (64 * KIB)
+enum { TAG_MESSAGE, TAG_ANNOUNCEMENT, TAG_LONG_MESSAGE, TAG_CARGO };
 
 struct send {
     MPI_Request request;
     struct buffer message;
+    bool *under_way; // of cargo
 };
 
-static MPI_Comm world;
+// Messages and announcements go through `world`. What follows them goes through `bulk`, past the posted receive.
+static MPI_Comm world, bulk;
 static struct buffer sends;
+static MPI_Request posted = MPI_REQUEST_NULL;
+static struct buffer inbox;
 
 static struct node survey_node(void) {
     MPI_Comm neighbours;
@@ -34,10 +42,30 @@ static struct node survey_node(void) {
     return node;
 }
 
-struct node transport_open(void) {
+// Above 4 KiB, Open MPI's shared memory takes a handshake and a system call, which triples the time for a halo.
+static int start_mpi(void) {
+    static const char *const eager_limits[] = {"OMPI_MCA_btl_vader_eager_limit", "OMPI_MCA_btl_sm_eager_limit"};
+    bool chosen_by_user = getenv(eager_limits[0]) != NULL || getenv(eager_limits[1]) != NULL;
+#if defined OMPI_MAJOR_VERSION && OMPI_MAJOR_VERSION >= 5
+    const char *name = eager_limits[1];
+#else
+    const char *name = eager_limits[0];
+#endif
+    if (!chosen_by_user) {
+        setenv(name, "32768", true);
+    }
     int provided = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+    if (!chosen_by_user) {
+        unsetenv(name);
+    }
+    return provided;
+}
+
+struct node transport_open(void) {
+    int provided = start_mpi();
     world = MPI_COMM_WORLD;
+    MPI_Comm_dup(world, &bulk);
     MPI_Comm_rank(world, &job.rank);
     MPI_Comm_size(world, &job.ranks);
     if (provided < MPI_THREAD_SERIALIZED) {
@@ -56,6 +84,9 @@ static bool finish(struct send *send) {
     if (done) {
         buffer_free(&send->message);
     }
+    if (done && send->under_way != NULL) {
+        *send->under_way = false;
+    }
     return done;
 }
 
@@ -70,17 +101,42 @@ static void finish_sends(void) {
     sends.size = kept * sizeof *all;
 }
 
-void transport_send(int to, struct buffer *message) {
-    if (message->size > INT_MAX) {
+static struct send *start_send(int to, const void *bytes, size_t size, int tag) {
+    if (size > INT_MAX) {
         fail("%s would have to travel in one message, and the limit is 2 GiB. Is a reduction's array that large?",
-             size_text(message->size).text);
+             size_text(size).text);
     }
-    counters.messages_sent++;
-    counters.bytes_sent += message->size;
+    counters.bytes_sent += size;
     struct send *send = buffer_extend(&sends, sizeof *send);
-    send->message = *message;
-    MPI_Isend(message->bytes, (int)message->size, MPI_BYTE, to, TAG, world, &send->request);
+    *send = (struct send){0};
+    MPI_Isend(bytes, (int)size, MPI_BYTE, to, tag, tag >= TAG_LONG_MESSAGE ? bulk : world, &send->request);
+    return send;
+}
+
+static void send_buffer(int to, struct buffer *message, int tag) {
+    start_send(to, message->bytes, message->size, tag)->message = *message;
     *message = (struct buffer){0};
+}
+
+void transport_send(int to, struct buffer *message) {
+    counters.messages_sent++;
+    if (message->size <= POSTED_BYTES) {
+        send_buffer(to, message, TAG_MESSAGE);
+        return;
+    }
+    struct buffer announcement = {0};
+    BUFFER_PUSH(&announcement, size_t, message->size);
+    send_buffer(to, &announcement, TAG_ANNOUNCEMENT);
+    send_buffer(to, message, TAG_LONG_MESSAGE);
+}
+
+void transport_send_cargo(int to, const void *bytes, size_t size, bool *under_way) {
+    *under_way = true;
+    start_send(to, bytes, size, TAG_CARGO)->under_way = under_way;
+}
+
+void transport_receive_cargo(int from, void *bytes, size_t size) {
+    MPI_Recv(bytes, (int)size, MPI_BYTE, from, TAG_CARGO, bulk, MPI_STATUS_IGNORE);
 }
 
 bool transport_sending(void) {
@@ -89,19 +145,30 @@ bool transport_sending(void) {
 }
 
 bool transport_receive(struct buffer *message, int *from) {
-    int arrived = 0;
-    MPI_Message handle;
-    MPI_Status status;
-    MPI_Improbe(MPI_ANY_SOURCE, TAG, world, &arrived, &handle, &status);
-    if (arrived) {
-        int size = 0;
-        MPI_Get_count(&status, MPI_BYTE, &size);
-        *message = (struct buffer){0};
-        *from = status.MPI_SOURCE;
-        MPI_Mrecv(buffer_extend(message, (size_t)size), size, MPI_BYTE, &handle, MPI_STATUS_IGNORE);
+    if (posted == MPI_REQUEST_NULL) {
+        MPI_Irecv(buffer_reserve(&inbox, POSTED_BYTES), POSTED_BYTES, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, world,
+                  &posted);
     }
-    finish_sends();
-    return arrived;
+    int arrived = 0;
+    MPI_Status status;
+    MPI_Test(&posted, &arrived, &status);
+    if (!arrived) {
+        finish_sends();
+        return false;
+    }
+    *from = status.MPI_SOURCE;
+    if (status.MPI_TAG == TAG_ANNOUNCEMENT) {
+        size_t size = *BUFFER_ITEMS(&inbox, size_t);
+        *message = (struct buffer){0};
+        MPI_Recv(buffer_extend(message, size), (int)size, MPI_BYTE, *from, TAG_LONG_MESSAGE, bulk, MPI_STATUS_IGNORE);
+        return true;
+    }
+    int size = 0;
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    *message = inbox;
+    message->size = (size_t)size;
+    inbox = (struct buffer){0};
+    return true;
 }
 
 void transport_broadcast(void *bytes, size_t size) { MPI_Bcast(bytes, (int)size, MPI_BYTE, 0, world); }
@@ -115,21 +182,36 @@ size_t transport_minimum(size_t own) {
     return own;
 }
 
+static void discard_arrivals(void) {
+    struct buffer message = {0};
+    int from = 0;
+    while (transport_receive(&message, &from)) {
+        buffer_free(&message);
+    }
+    int arrived = 0;
+    MPI_Status status;
+    MPI_Iprobe(MPI_ANY_SOURCE, TAG_CARGO, bulk, &arrived, &status);
+    if (arrived) {
+        int size = 0;
+        MPI_Get_count(&status, MPI_BYTE, &size);
+        transport_receive_cargo(status.MPI_SOURCE, buffer_reserve(&message, (size_t)size), (size_t)size);
+        buffer_free(&message);
+    }
+}
+
 void transport_drain(void) {
     MPI_Request everyone = MPI_REQUEST_NULL;
     struct patience patience = {0};
     for (int done = 0; !done; patience_pause(&patience)) {
-        struct buffer message;
-        int from = 0;
-        while (transport_receive(&message, &from)) {
-            buffer_free(&message);
-        }
+        discard_arrivals();
         if (everyone != MPI_REQUEST_NULL) {
             MPI_Test(&everyone, &done, MPI_STATUS_IGNORE);
         } else if (!transport_sending()) {
             MPI_Ibarrier(world, &everyone);
         }
     }
+    MPI_Cancel(&posted);
+    MPI_Wait(&posted, MPI_STATUS_IGNORE);
 }
 
 void transport_close(void) { MPI_Finalize(); }

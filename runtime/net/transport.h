@@ -18,6 +18,11 @@ struct node transport_open(void);
 // Takes the buffer over, and returns without waiting.
 void transport_send(int to, struct buffer *message);
 
+// Cargo is sent from where it lies and received where it belongs. It goes with a message that tells its size, whose
+// handler receives it. `under_way` turns false when the bytes are free again.
+void transport_send_cargo(int to, const void *bytes, size_t size, bool *under_way);
+void transport_receive_cargo(int from, void *bytes, size_t size);
+
 // Whether some send still needs transport_receive to be called.
 bool transport_sending(void);
 

@@ -72,7 +72,7 @@ EXPORT void outgrow_doacross_begin(int32_t count, const struct bounds *bounds) {
         *board = (struct board){open_boards, loop, self.size};
         open_boards = board;
     }
-    token_release((uintptr_t)&open_boards);
+    token_release((uintptr_t)&open_boards, true);
 }
 
 EXPORT void outgrow_doacross_wait(const int64_t *indices) {
@@ -109,5 +109,5 @@ EXPORT void outgrow_doacross_end(void) {
         *link = board->next;
         free(board);
     }
-    token_release((uintptr_t)&open_boards);
+    token_release((uintptr_t)&open_boards, true);
 }

@@ -19,14 +19,13 @@ static int try_lock(struct lock *lock, bool nests) {
     outgrow_atomic_begin();
     bool taken = __atomic_compare_exchange_n(&lock->owner, &owner, me, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
     int depth = taken || (nests && owner == me) ? ++lock->depth : 0;
-    outgrow_atomic_end();
+    (depth > 0 ? outgrow_atomic_end : outgrow_atomic_end_reading)();
     return depth;
 }
 
 static void await_lock(struct lock *lock, bool nests) {
     struct patience patience = {0};
     while (try_lock(lock, nests) == 0) {
-        outgrow_flush(); // lets the owner's rank have the token at once
         patience_pause(&patience);
     }
 }
@@ -95,11 +94,10 @@ EXPORT int outgrow_guard_acquire(struct guard *guard) {
         outgrow_atomic_begin();
         bool mine = !atomic_exchange(&guard->busy, true);
         bool done = guard->done;
-        outgrow_atomic_end();
+        (mine ? outgrow_atomic_end : outgrow_atomic_end_reading)();
         if (done || mine) {
             return !done;
         }
-        outgrow_flush();
     }
 }
 

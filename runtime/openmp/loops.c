@@ -1,8 +1,12 @@
 // Worksharing loops with a static schedule, and the footprints of all loops.
 #include "openmp/loops.h"
 
+#include "net/engine.h"
 #include "openmp/schedule.h"
 #include "openmp/team.h"
+#include "os/machine.h"
+
+#include <errno.h>
 
 PER_THREAD struct iterations loop_iterations;
 
@@ -21,3 +25,21 @@ EXPORT void outgrow_loop_footprint(struct loop_site *site, footprint_function *f
 }
 
 EXPORT void outgrow_loop_end(void) { footprint_forget(); }
+
+// Long loops call this every `stride` iterations, so that other ranks need not wait for the helper thread. Returns the
+// next stride. The first call of a loop has a stride of zero.
+EXPORT int64_t outgrow_attend(int64_t stride) {
+    enum { MOST_GROWTH = 4, CALM_GROWTH = 16, LONGEST_STRIDE = 1 << 30 };
+    static PER_THREAD double last_call;
+    double now = machine_seconds();
+    double interval = engine_glance_interval(now);
+    if (interval == 0) {
+        return stride > LONGEST_STRIDE ? stride : (stride + 1) * CALM_GROWTH;
+    }
+    double growth = interval / (now - last_call + 1e-9); // the program may trap division by zero
+    last_call = now;
+    int saved_errno = errno;
+    engine_attend(now);
+    errno = saved_errno;
+    return 1 + (int64_t)((double)stride * (growth < MOST_GROWTH ? growth : MOST_GROWTH));
+}

@@ -45,7 +45,7 @@ EXPORT void outgrow_copyprivate(void *variables, void (*copy)(void *to, void *fr
 
 // Only the address of a critical section's name matters.
 EXPORT void outgrow_lock(const void *name) { token_acquire((uintptr_t)name); }
-EXPORT void outgrow_unlock(const void *name) { token_release((uintptr_t)name); }
+EXPORT void outgrow_unlock(const void *name) { token_release((uintptr_t)name, true); }
 
 // The instruction between these two is still atomic, which is enough for one rank, or for the only running thread.
 static bool ranks_compete(void) { return job.ranks > 1 && thread_role != ROLE_SERIAL; }
@@ -58,7 +58,13 @@ EXPORT void outgrow_atomic_begin(void) {
 
 EXPORT void outgrow_atomic_end(void) {
     if (ranks_compete()) {
-        token_release(ATOMICS);
+        token_release(ATOMICS, true);
+    }
+}
+
+EXPORT void outgrow_atomic_end_reading(void) {
+    if (ranks_compete()) {
+        token_release(ATOMICS, false);
     }
 }
 

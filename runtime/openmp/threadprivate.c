@@ -69,7 +69,7 @@ void *outgrow_threadprivate_cached(void *variable, size_t size, void **initial, 
         if (*initial == NULL) {
             *initial = copy_of(variable, size);
         }
-        token_release((uintptr_t)initial);
+        token_release((uintptr_t)initial, true);
         *own = own_slot == slot_of(0) ? variable : copy_of(*initial, size);
     }
     return *own;

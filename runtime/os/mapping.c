@@ -53,6 +53,6 @@ void mapping_discard(struct range addresses) {
     REQUIRE(madvise((void *)addresses.start, range_length(addresses), MADV_DONTNEED) == 0);
 }
 
-void mapping_prefer_huge_pages(struct range addresses) {
-    madvise((void *)addresses.start, range_length(addresses), MADV_HUGEPAGE);
+void mapping_use_huge_pages(struct range addresses, bool use) {
+    madvise((void *)addresses.start, range_length(addresses), use ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }

@@ -19,4 +19,4 @@ void mapping_replace(struct range addresses, bool accessible);
 // Returns the memory to the system and keeps the addresses.
 void mapping_discard(struct range addresses);
 
-void mapping_prefer_huge_pages(struct range addresses);
+void mapping_use_huge_pages(struct range addresses, bool use);

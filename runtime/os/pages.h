@@ -13,6 +13,11 @@ struct page_backend {
     void (*set_writable)(struct range addresses, bool writable);
     // Empties pages again.
     void (*remove)(struct range addresses);
+    // Null if the system cannot. Hands the memory behind `from` over to empty pages, which become writable, without
+    // copying it. Returns how many bytes it got through: the kernel keeps pages that are pinned or shared.
+    size_t (*move)(struct range from, uintptr_t to);
+    // Lets `move` fill a range that is not managed.
+    void (*admit)(struct range addresses);
 };
 
 extern const struct page_backend *pages;

@@ -53,7 +53,7 @@ static void remove_pages(struct range addresses) {
 }
 
 const struct page_backend *pages_by_mprotect(void) {
-    static const struct page_backend backend = {manage, install, set_writable, remove_pages};
+    static const struct page_backend backend = {manage, install, set_writable, remove_pages, NULL, NULL};
     own_memory = open("/proc/self/mem", O_RDWR | O_CLOEXEC);
     uintptr_t trial = (uintptr_t)mapping_anywhere(PAGE_BYTES);
     protect((struct range){trial, trial + PAGE_BYTES}, PROT_NONE);

@@ -30,25 +30,25 @@ struct transfer_request {
 #define IOCTL_PROTECT _IOWR(UFFDIO, 6, struct protect_request)
 
 static int descriptor;
-static bool can_move;
-static const char *zeros;  // one block
-static char *huge_staging; // one aligned block
+static const char *zeros; // one block
 
 static _Noreturn void refuse(const char *action) {
     fail("cannot %s pages: %s. If memory is short, use more nodes or lower OUTGROW_MEMORY.", action, strerror(errno));
 }
 
-static void watch(struct range addresses) {
-    struct uffdio_register request = {.range = {addresses.start, range_length(addresses)},
-                                      .mode = REGISTER_MISSING | REGISTER_WRITE_PROTECT};
+static void enrol(struct range addresses, uint64_t mode) {
+    struct uffdio_register request = {.range = {addresses.start, range_length(addresses)}, .mode = mode};
     if (ioctl(descriptor, UFFDIO_REGISTER, &request) != 0) {
         refuse("watch");
     }
 }
 
+static void watch(struct range addresses) { enrol(addresses, REGISTER_MISSING | REGISTER_WRITE_PROTECT); }
+static void admit(struct range addresses) { enrol(addresses, REGISTER_WRITE_PROTECT); }
+
 static void manage(struct range addresses) {
     mapping_replace(addresses, true);
-    mapping_prefer_huge_pages(addresses);
+    mapping_use_huge_pages(addresses, true);
     watch(addresses);
 }
 
@@ -79,17 +79,9 @@ static void install_zero_block(struct range block) {
 }
 
 static void install_within_block(struct range addresses, const char *contents, bool writable) {
-    if (writable && range_length(addresses) == BLOCK_BYTES) {
-        if (contents == NULL) {
-            install_zero_block(addresses);
-            return;
-        }
-        if (can_move) {
-            memcpy(huge_staging, contents, BLOCK_BYTES);
-            size_t moved = transfer(IOCTL_MOVE, addresses, huge_staging, 0);
-            addresses.start += moved;
-            contents += moved;
-        }
+    if (writable && range_length(addresses) == BLOCK_BYTES && contents == NULL) {
+        install_zero_block(addresses);
+        return;
     }
     const char *source = contents == NULL ? zeros : contents;
     if (transfer(IOCTL_COPY, addresses, source, writable ? 0 : COPY_PROTECTED) < range_length(addresses)) {
@@ -115,6 +107,10 @@ static void set_writable(struct range addresses, bool writable) {
     }
 }
 
+static size_t move(struct range from, uintptr_t to) {
+    return transfer(IOCTL_MOVE, (struct range){to, to + range_length(from)}, (const char *)from.start, 0);
+}
+
 static bool open_with(uint64_t features) {
     descriptor = (int)syscall(SYS_userfaultfd, O_CLOEXEC | USER_MODE_ONLY);
     if (descriptor < 0) {
@@ -129,14 +125,13 @@ static bool open_with(uint64_t features) {
 }
 
 const struct page_backend *pages_by_userfaultfd(void) {
-    static const struct page_backend backend = {manage, install, set_writable, mapping_discard};
-    can_move = open_with(FEATURE_SIGBUS | FEATURE_WRITE_PROTECT | FEATURE_MOVE);
-    if (!can_move && !open_with(FEATURE_SIGBUS | FEATURE_WRITE_PROTECT)) {
-        return NULL;
+    static struct page_backend backend = {manage, install, set_writable, mapping_discard, move, admit};
+    if (!open_with(FEATURE_SIGBUS | FEATURE_WRITE_PROTECT | FEATURE_MOVE)) {
+        backend.move = NULL;
+        if (!open_with(FEATURE_SIGBUS | FEATURE_WRITE_PROTECT)) {
+            return NULL;
+        }
     }
     zeros = mapping_anywhere(BLOCK_BYTES);
-    uintptr_t staging = round_up((uintptr_t)mapping_anywhere(2 * BLOCK_BYTES), BLOCK_BYTES);
-    mapping_prefer_huge_pages((struct range){staging, staging + BLOCK_BYTES});
-    huge_staging = (char *)staging;
     return &backend;
 }

@@ -21,7 +21,8 @@ final class Atomics {
                     Builder.before(module, instruction).call("outgrow_flush", module.nothing());
                 } else if (isAtomic(instruction, flags)) {
                     Builder.before(module, instruction).call("outgrow_atomic_begin", module.nothing());
-                    Builder.before(module, instruction.next()).call("outgrow_atomic_end", module.nothing());
+                    String end = instruction.opcode() == Opcode.LOAD ? "outgrow_atomic_end_reading" : "outgrow_atomic_end";
+                    Builder.before(module, instruction.next()).call(end, module.nothing());
                 }
             }
         }

@@ -21,7 +21,7 @@ public final class Distributor {
         }
         LibraryCalls.replaceInvokes(module);
         List<Function> serial = SerialCode.of(module);
-        Loops.rewrite(module);
+        Loops.rewrite(module, options.optimising());
         if (options.optimising()) {
             SerialLoops.rewrite(module, serial);
         }

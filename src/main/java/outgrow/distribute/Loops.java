@@ -1,8 +1,12 @@
 package outgrow.distribute;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import outgrow.analysis.Footprint;
 import outgrow.analysis.IterationIndex;
+import outgrow.analysis.LongLoops;
+import outgrow.analysis.Loop;
 import outgrow.analysis.Program;
 import outgrow.llvm.Builder;
 import outgrow.llvm.IrModule;
@@ -12,14 +16,23 @@ import outgrow.llvm.Value;
 final class Loops {
     private Loops() {}
 
-    static void rewrite(IrModule module) {
+    static void rewrite(IrModule module, boolean optimising) {
         List<LoopStart> starts = LoopStart.replaceAll(module);
         Program program = new Program(module);
+        Map<Loop, Value> longLoops = new LinkedHashMap<>();
         for (LoopStart start : starts) {
             IterationIndex.find(program.flowOf(start.call().block().function()), start.firstIteration())
-                    .map(index -> Footprint.hintFor(program, index, start.call()))
-                    .filter(footprint -> !footprint.regions().isEmpty())
-                    .ifPresent(footprint -> announce(module, start.call(), footprint));
+                    .ifPresent(index -> {
+                        LongLoops.in(program, index.loop(), start.call())
+                                .forEach(loop -> longLoops.put(loop, start.call()));
+                        Footprint footprint = Footprint.hintFor(program, index, start.call());
+                        if (!footprint.regions().isEmpty()) {
+                            announce(module, start.call(), footprint);
+                        }
+                    });
+        }
+        if (optimising) {
+            longLoops.forEach((loop, start) -> Attention.addTo(module, loop, start));
         }
     }
 

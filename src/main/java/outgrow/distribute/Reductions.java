@@ -1,7 +1,9 @@
 package outgrow.distribute;
 
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -43,11 +45,11 @@ final class Reductions {
             int count = (int) call.operand(LIST_BYTES).asNumber().orElseThrow() / Long.BYTES;
             List<Value> sizes = IntStream.range(0, count)
                     .mapToObj(index ->
-                            entryOf(call.operand(LIST), index).flatMap(entry -> sizeOf(module, builder, entry)))
+                            storeOf(call.operand(LIST), index).flatMap(store -> sizeOf(module, builder, store.operand(0))))
                     .flatMap(Optional::stream)
                     .toList();
             Value result = sizes.size() == count
-                    ? reduceByValue(builder, call, sizes)
+                    ? reduceByValue(module, builder, call, sizes)
                     : builder.call("outgrow_reduce_in_place", call.type(), call.operand(LIST), call.operand(COMBINER));
             // One selects the code that combines. Two would select libomp's atomic method, which can now be dropped.
             call.replaceWith(builder.resize(
@@ -55,11 +57,12 @@ final class Reductions {
         }
     }
 
-    private static Value reduceByValue(Builder builder, Value call, List<Value> sizes) {
+    private static Value reduceByValue(IrModule module, Builder builder, Value call, List<Value> sizes) {
         Value choice = call.block().terminator();
         boolean endsRegion = choice.opcode() == Opcode.SWITCH
                 && endsRegion(choice.block().successors().getFirst().first(), new HashSet<>());
-        return builder.call(
+        Map<Value, Value> standIns = standInForScalars(module, builder, call.operand(LIST), sizes.size());
+        Value result = builder.call(
                 "outgrow_reduce",
                 call.type(),
                 builder.word(sizes.size()),
@@ -67,9 +70,29 @@ final class Reductions {
                 builder.words(sizes),
                 call.operand(COMBINER),
                 builder.word(endsRegion ? 1 : 0));
+        standIns.forEach((partial, standIn) -> builder.store(builder.load(partial.allocatedType(), standIn), partial));
+        return result;
     }
 
-    private static Optional<Value> entryOf(Value list, int index) {
+    /** A partial result whose address is not in the list can stay in a register, and its loop be vectorised. */
+    private static Map<Value, Value> standInForScalars(IrModule module, Builder builder, Value list, int count) {
+        Map<Value, Value> standIns = new LinkedHashMap<>();
+        for (int index = 0; index < count; index++) {
+            Value store = storeOf(list, index).orElseThrow();
+            Value partial = store.operand(0);
+            if (partial.opcode() == Opcode.ALLOCA
+                    && partial.operand(0).asNumber().orElse(0) == 1
+                    && module.sizeOf(partial.allocatedType()) <= Long.BYTES) {
+                Value standIn = builder.local(partial.allocatedType());
+                builder.store(builder.load(partial.allocatedType(), partial), standIn);
+                store.setOperand(0, standIn);
+                standIns.put(partial, standIn);
+            }
+        }
+        return standIns;
+    }
+
+    private static Optional<Value> storeOf(Value list, int index) {
         Stream<Value> slots = list.users().stream()
                 .filter(user -> user.opcode() == Opcode.ELEMENT_POINTER)
                 .filter(slot -> slot.operands().getLast().asNumber().orElse(-1) == index);
@@ -77,7 +100,6 @@ final class Reductions {
                 .flatMap(slot -> slot.users().stream()
                         .filter(user ->
                                 user.opcode() == Opcode.STORE && user.operand(1).equals(slot)))
-                .map(store -> store.operand(0))
                 .findFirst();
     }
 

@@ -8,6 +8,9 @@ public enum Attribute {
     OPTIMISE_FOR_SIZE("optsize", 0),
     UNWIND_TABLE("uwtable", 2),
     NO_MEMORY("memory", 0),
+    /** Reads and writes only memory that the module cannot reach. */
+    HIDDEN_MEMORY_ONLY("memory", 0b1100),
+    COLD("cold", 0),
     NO_UNWIND("nounwind", 0),
     WILL_RETURN("willreturn", 0),
     SPECULATABLE("speculatable", 0);
