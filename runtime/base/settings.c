@@ -79,7 +79,8 @@ static bool read_pages(const char *value, struct settings *into) {
 
 static bool read_footprints(const char *value, struct settings *into) {
     into->ignore_footprints = strcmp(value, "off") == 0;
-    return into->ignore_footprints || strcmp(value, "on") == 0;
+    into->check_footprints = strcmp(value, "check") == 0;
+    return into->ignore_footprints || into->check_footprints || strcmp(value, "on") == 0;
 }
 
 static const struct setting {
@@ -91,7 +92,7 @@ static const struct setting {
     {"OUTGROW_TEAM", read_team, "a number of threads, 1 or more"},
     {"OUTGROW_METRICS", read_metrics, "the name of a file"},
     {"OUTGROW_PAGES", read_pages, "userfaultfd or mprotect"},
-    {"OUTGROW_FOOTPRINTS", read_footprints, "on or off"},
+    {"OUTGROW_FOOTPRINTS", read_footprints, "on, off or check"},
     {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
     {"OMP_SCHEDULE", read_schedule, "static, dynamic, guided or auto, and perhaps a comma and a chunk size"},
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},

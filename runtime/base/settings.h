@@ -21,7 +21,7 @@ struct settings {
     int threads_per_rank;
     struct loop_schedule schedule;
     enum page_backend_choice pages;
-    bool ignore_footprints;
+    bool ignore_footprints, check_footprints;
     char metrics_path[PATH_MAX];
 };
 

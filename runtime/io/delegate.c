@@ -4,6 +4,7 @@
 #include "memory/arena.h"
 #include "memory/coherence.h"
 #include "memory/fault.h"
+#include "memory/updates.h"
 #include "net/engine.h"
 #include "openmp/threadprivate.h"
 #include "os/signals.h"
@@ -97,6 +98,7 @@ void outgrow_call_on_first_rank(delegated_call *call, void *frame, int64_t size)
     buffer_append(&message, frame, (size_t)size);
     engine_lock();
     coherence_release();
+    updates_note_joined_crowd(); // the call may do that on a rank that is already in the barrier
     engine_send(0, &message);
     engine_await_openly(has_returned, &reply);
     coherence_acquire();

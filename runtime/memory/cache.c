@@ -11,10 +11,10 @@
 // An update costs one credit, and one more for each BYTES_PER_CREDIT. The first lease pays for some sixty whole pages.
 enum { FIRST_CREDIT = 1024, LOW_CREDIT = 256, BYTES_PER_CREDIT = 256, MAX_LEASE = 5 };
 enum { RENEWAL_EPOCHS = 16 };
-// Fetching a set of pages, however small, costs as much as this many looks at an unchanged twin.
-enum { LOOKS_FOR_A_FETCH = 2048, FEWEST_TOGETHER = 8 };
+// Fetching a set of pages, however small, costs as much as a few hundred looks at an unchanged twin.
+enum { TICKS_FOR_A_FETCH = 384 * TICKS_FOR_ALL_TWINS, FEWEST_TOGETHER = 4 };
 // Fewer pages than this are not worth a new home: they are the edges of a block, which neighbours share.
-enum { DRIFT_BARRIERS = 2, DRIFT_PAGES = 8 };
+enum { DRIFT_BARRIERS = 2, DRIFT_PAGES = 8, MAX_REFUSALS = 3 };
 
 static struct block_list with_borrowed = {.bit = LIST_BORROWED};
 static struct block_list with_copies = {.bit = LIST_COPIES};
@@ -39,7 +39,10 @@ enum habit cache_habit(uintptr_t number, size_t together) {
         return NEVER_MISSED;
     }
     size_t period = max_size(release_clock - page->missed_at, 1);
-    return period * max_size(together, FEWEST_TOGETHER) <= LOOKS_FOR_A_FETCH ? MISSED_OFTEN : MISSED_BEFORE;
+    if (period * max_size(together, FEWEST_TOGETHER) > TICKS_FOR_A_FETCH) {
+        return MISSED_BEFORE;
+    }
+    return page->missed_soon ? MISSED_OFTEN : MISSED_SOON;
 }
 
 void cache_admit(uintptr_t number) {
@@ -78,12 +81,13 @@ void cache_note_written(uintptr_t number) {
     struct page *page = page_at(number);
     page->credit = (uint16_t)(FIRST_CREDIT << page->lease);
     page->drift += page->drift < UINT8_MAX;
-    if (!page_is_stack(number) && page->drift >= DRIFT_BARRIERS << page->lease) {
+    if (!page_is_stack(number) && page->drift >= DRIFT_BARRIERS << (2 * page->refusals)) {
         BUFFER_PUSH(&drifting, uintptr_t, number);
     }
 }
 
 void cache_note_unused(uintptr_t number) {
+    page_at(number)->brief = true;
     page_at(number)->credit = 0;
     BUFFER_PUSH(&expired, uintptr_t, number);
 }
@@ -115,7 +119,9 @@ static void unsubscribe(struct range numbers, enum departure why) {
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         BUFFER_PUSH(&dropped, struct drop, number, page_at(number)->home);
         page_depart(number, why, page_at(number)->home);
-        page_at(number)->missed_at = release_clock; // it may have been in use until now
+        if (!page_at(number)->brief) {
+            page_at(number)->missed_at = release_clock; // it may have been in use until now
+        }
     }
 }
 
@@ -185,9 +191,9 @@ static void take_over_drifting(void) {
         uintptr_t number = BUFFER_ITEMS(&drifting, uintptr_t)[i];
         struct page *page = page_at(number);
         if (page_is_subscribed(page) && page->drift > 0) {
-            lengthen_lease(page, 1); // a refusal makes the next try later
+            page->refusals += page->refusals < MAX_REFUSALS; // unless it arrives
             runs_add(&runs, number);
-            BUFFER_PUSH(&wishes, struct wish, {number, number + 1}, COPY_TO_WRITE, TAKE_IDLE, true, 1);
+            BUFFER_PUSH(&wishes, struct wish, {number, number + 1}, COPY_TO_WRITE, TAKE_IDLE, true, .together = 1);
         }
     }
     runs_finish(&runs);

@@ -12,9 +12,9 @@
 // Called when a page has become BORROWED or subscribed.
 void cache_admit(uintptr_t number);
 
-// How an ABSENT page has been needed here. Often means that updating it, and the pages that are missed `together` with
-// it, would cost less than fetching them each time.
-enum habit { NEVER_MISSED, MISSED_BEFORE, MISSED_OFTEN };
+// How an ABSENT page has been needed here. Soon means that updating it, and the pages that are missed `together` with it,
+// would have cost less than fetching them again. Often is soon twice in a row.
+enum habit { NEVER_MISSED, MISSED_BEFORE, MISSED_SOON, MISSED_OFTEN };
 enum habit cache_habit(uintptr_t number, size_t together);
 
 void cache_renew(uintptr_t number);

@@ -5,6 +5,7 @@
 #include "memory/shared_heap.h"
 #include "memory/tokens.h"
 #include "memory/updates.h"
+#include "memory/writes.h"
 #include "net/engine.h"
 #include "net/exchange.h"
 
@@ -28,18 +29,20 @@ void coherence_barrier(void) {
     exchange_clear();
     tokens_before_barrier();
     shared_heap_post_purge();
-    // A change to a copy goes to the home, which may have to pass it on to a third rank.
-    bool wrote_copies = false;
+    bool needs_relay = false;
     if (outsider_running) {
         coherence_release();
     } else {
-        wrote_copies = updates_post();
+        needs_relay = updates_post();
     }
+    needs_relay |= updates_pass_barrier_as_newcomer();
+    writes_forget();
     readers_post_notices();
     cache_hold_subscriptions(true);
-    unsigned flags = exchange_run(wrote_copies && job.ranks > 2 ? MAY_NEED_RELAY : 0);
-    updates_apply_parcels(PARCEL_UPDATES);
-    if ((flags & MAY_NEED_RELAY) != 0) {
+    needs_relay = exchange_run(needs_relay ? MAY_NEED_RELAY : 0) != 0;
+    bool has_relays = updates_apply_parcels(PARCEL_UPDATES);
+    REQUIRE(needs_relay || !has_relays);
+    if (needs_relay) {
         exchange_run(0);
         updates_apply_parcels(PARCEL_RELAYED_UPDATES);
     }

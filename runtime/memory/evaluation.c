@@ -10,12 +10,12 @@
 enum { MAX_STEPS = 1 << 24, MAX_RANGES = 1 << 18 };
 
 static PER_THREAD struct evaluation *current;
-static PER_THREAD sigjmp_buf escape;
+static PER_THREAD sigjmp_buf *escape;
 
 void evaluation_abandon(void) {
     if (current != NULL) {
         current->incomplete = true;
-        siglongjmp(escape, 1);
+        siglongjmp(*escape, 1);
     }
 }
 
@@ -85,10 +85,17 @@ void outgrow_touch(int64_t flags, int64_t base, int64_t size, int64_t rank, stru
     enumerate(&current->addresses[flags], (struct range){start, start + (size_t)size}, dimensions, (size_t)rank);
 }
 
+void outgrow_require_positive(int64_t value) { current->incomplete |= value <= 0; }
+
 void evaluate(footprint_function *function, const void *captures, struct iterations iterations,
               struct evaluation *result) {
+    // A fault in one evaluation may start another.
+    struct evaluation *outer = current;
+    sigjmp_buf *outer_escape = escape;
+    sigjmp_buf here;
     current = result;
-    if (sigsetjmp(escape, 0) == 0) {
+    escape = &here;
+    if (sigsetjmp(here, 0) == 0) {
         for (int64_t chunk = 0; chunk < iterations.chunks; chunk++) {
             int64_t offset = chunk * iterations.stride;
             int64_t last = iterations.last + offset;
@@ -96,7 +103,8 @@ void evaluate(footprint_function *function, const void *captures, struct iterati
             take_step();
         }
     }
-    current = NULL;
+    current = outer;
+    escape = outer_escape;
 }
 
 void evaluation_free(struct evaluation *evaluation) {

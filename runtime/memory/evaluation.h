@@ -43,3 +43,6 @@ struct dimension {
 
 // Reports `size` bytes at `base` plus every sum of multiples of the strides. May reorder the dimensions.
 EXPORT void outgrow_touch(int64_t flags, int64_t base, int64_t size, int64_t rank, struct dimension *dimensions);
+
+// Reports a condition of the footprint.
+EXPORT void outgrow_require_positive(int64_t value);

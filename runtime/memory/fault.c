@@ -7,6 +7,7 @@
 #include "memory/directory.h"
 #include "memory/fetch.h"
 #include "memory/footprint.h"
+#include "memory/plans.h"
 #include "trace/counters.h"
 
 // Misses in one block and epoch bring single pages at first, then groups, then the whole block. That serves forward,
@@ -62,16 +63,17 @@ static struct wish wish_for(uintptr_t number, bool writing, struct range extent,
 }
 
 static void bring(uintptr_t number, bool writing, struct range extent) {
-    size_t window = pages_to_read_ahead(number, extent);
+    bool learning = thread_role == ROLE_TEAM && job.ranks > 1 && plans_note_miss(number, writing);
+    size_t window = learning ? 1 : pages_to_read_ahead(number, extent);
     bool thrashing = block_of(number)->oustings > (thread_role == ROLE_TEAM ? 0 : OUSTINGS_TOLERATED_ALONE);
-    do {
+    while (!page_allows(page_at(number), writing)) {
         struct wish wish = wish_for(number, writing, extent, window);
         size_t received = fetch(&wish, 1);
         if (thrashing) {
             budget_relax(received * PAGE_BYTES);
         }
         window = min_size(window, GROUP_PAGES);
-    } while (!page_allows(page_at(number), writing));
+    }
 }
 
 bool fault_resolve(uintptr_t address, bool writing) {

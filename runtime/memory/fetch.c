@@ -20,6 +20,7 @@ struct pending_request {
 
 // The state of the one fetch that is under way (invariant 6).
 static struct buffer requests;
+static struct buffer asked; // of struct range
 static size_t unanswered;
 static bool must_ask_again;
 static bool gift_came;
@@ -76,6 +77,10 @@ static void install(const struct page_reply *reply, const void *contents, struct
     readers_outdate(numbers, reply->reader);
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         page_at(number)->missed_at = release_clock;
+        page_at(number)->crowded = reply->crowded;
+    }
+    if (reply->crowded && reply->outcome == OUTCOME_SUBSCRIBED) {
+        updates_note_joined_crowd();
     }
     pages_received += reply->count;
 }
@@ -135,7 +140,7 @@ static bool is_for_writing(const struct wish *wish) { return wish->copy == COPY_
 
 static bool continues(const struct wish *wish, uintptr_t first, uintptr_t number) {
     const struct page *page = page_at(number);
-    return page->state == ABSENT && page->home == page_at(first)->home &&
+    return page->state == ABSENT && !page->asked && page->home == page_at(first)->home &&
            (page_is_home(page) || cache_habit(number, wish->together) == cache_habit(first, wish->together));
 }
 
@@ -143,17 +148,20 @@ static enum outcome copy_for(enum copy copy, enum habit habit) {
     if (copy != COPY_AS_USED) {
         return copy == COPY_TO_WRITE ? OUTCOME_SUBSCRIBED : copy == COPY_BORROW ? OUTCOME_LENT : OUTCOME_KEPT;
     }
-    return habit == MISSED_OFTEN ? OUTCOME_SUBSCRIBED : habit == MISSED_BEFORE ? OUTCOME_LASTING : OUTCOME_LENT;
+    return habit == MISSED_OFTEN ? OUTCOME_SUBSCRIBED : habit == NEVER_MISSED ? OUTCOME_LENT : OUTCOME_LASTING;
 }
 
 static void queue_request(const struct wish *wish, struct range run) {
     enum habit habit = cache_habit(run.start, wish->together);
     enum take take = habit == MISSED_OFTEN && wish->take == TAKE_IDLE ? TAKE_UNCLAIMED : wish->take;
     for (uintptr_t number = run.start; number < run.end; number++) {
+        page_at(number)->asked = true;
         page_at(number)->brief = habit != MISSED_OFTEN;
-    }
+        page_at(number)->missed_soon = habit >= MISSED_SOON;
+        }
+    buffer_append(&asked, &run, sizeof run);
     BUFFER_PUSH(request_to(page_at(run.start)->home, range_length(run)), struct page_request, run.start,
-                (uint16_t)range_length(run), (uint8_t)take, (uint8_t)copy_for(wish->copy, habit), wish->claim);
+                (uint16_t)range_length(run), (uint8_t)take, (uint8_t)copy_for(wish->copy, habit), wish->claim, habit != MISSED_OFTEN);
 }
 
 // The wish lies within one block.
@@ -164,7 +172,7 @@ static void queue_requests(const struct wish *wish) {
     for (struct range run = {wish->numbers.start, 0}; run.start < wish->numbers.end; run.start = run.end) {
         const struct page *page = page_at(run.start);
         run.end = run.start + 1;
-        if (page->state != ABSENT) {
+        if (page->state != ABSENT || page->asked) {
             continue;
         }
         while (run.end < wish->numbers.end && continues(wish, run.start, run.end)) {
@@ -177,6 +185,16 @@ static void queue_requests(const struct wish *wish) {
             queue_request(wish, run);
         }
     }
+}
+
+static void unmark_asked(void) {
+    for (size_t i = 0; i < BUFFER_COUNT(&asked, struct range); i++) {
+        struct range numbers = BUFFER_ITEMS(&asked, struct range)[i];
+        for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+            page_at(number)->asked = false;
+        }
+    }
+    asked.size = 0;
 }
 
 static bool is_answered(const void *unused) {
@@ -197,6 +215,7 @@ static void fulfil(const struct wish *wishes, size_t count) {
             send_request(&BUFFER_ITEMS(&requests, struct pending_request)[i]);
         }
         requests.size = 0;
+        unmark_asked();
         engine_await(is_answered, NULL);
     } while (must_ask_again);
     for (size_t i = 0; i < count; i++) {
@@ -206,7 +225,7 @@ static void fulfil(const struct wish *wishes, size_t count) {
     }
 }
 
-void fetch_claim(const struct wish *wishes, size_t count) {
+static void claim(const struct wish *wishes, size_t count) {
     for (const struct wish *wish = wishes; wish < wishes + count; wish++) {
         for (uintptr_t number = wish->numbers.start; number < wish->numbers.end; number++) {
             struct page *page = page_at(number);
@@ -255,6 +274,13 @@ size_t fetch(const struct wish *wishes, size_t count) {
     }
     buffer_free(&parts);
     return pages_received;
+}
+
+size_t fetch_and_claim(struct buffer *wishes) {
+    claim(BUFFER_ITEMS(wishes, struct wish), BUFFER_COUNT(wishes, struct wish));
+    size_t received = fetch(BUFFER_ITEMS(wishes, struct wish), BUFFER_COUNT(wishes, struct wish));
+    buffer_free(wishes);
+    return received;
 }
 
 void fetch_init(void) { engine_on(MESSAGE_PAGES, on_pages); }

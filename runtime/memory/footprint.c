@@ -76,26 +76,19 @@ static void add_wishes(struct buffer *wishes, const struct buffer *set, enum use
     budget_expect_twins(edges * PAGE_BYTES);
 }
 
-// Everything is claimed first, so that making room for one array cannot spill another.
 static size_t fetch_all(const struct evaluation *evaluation) {
     struct buffer addresses[USES] = {0};
     for (size_t kind = 0; kind < TOUCH_KINDS; kind++) {
         enum use use = (kind & TOUCH_VARIES) == 0 ? READ_BY_ALL : (kind & TOUCH_WRITES) != 0 ? WRITTEN : READ_IN_PART;
         buffer_append(&addresses[use], evaluation->addresses[kind].bytes, evaluation->addresses[kind].size);
     }
-    struct buffer wishes[USES] = {0};
-    size_t received = 0;
+    struct buffer wishes = {0};
     for (enum use use = 0; use < USES; use++) {
         range_set_normalise(&addresses[use], PAGE_BYTES);
-        add_wishes(&wishes[use], &addresses[use], use);
-        fetch_claim(BUFFER_ITEMS(&wishes[use], struct wish), BUFFER_COUNT(&wishes[use], struct wish));
-    }
-    for (enum use use = 0; use < USES; use++) {
-        received += fetch(BUFFER_ITEMS(&wishes[use], struct wish), BUFFER_COUNT(&wishes[use], struct wish));
-        buffer_free(&wishes[use]);
+        add_wishes(&wishes, &addresses[use], use);
         buffer_free(&addresses[use]);
     }
-    return received;
+    return fetch_and_claim(&wishes);
 }
 
 void footprint_apply_pending(void) {

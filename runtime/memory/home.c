@@ -4,6 +4,7 @@
 #include "memory/readers.h"
 #include "memory/spill.h"
 #include "memory/twins.h"
+#include "memory/updates.h"
 #include "net/engine.h"
 #include "os/pages.h"
 
@@ -17,8 +18,10 @@ struct reply {
 void home_adopt(struct range numbers, bool claim) {
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         page_become(number, EXCLUSIVE, job.rank);
+        struct page *page = page_at(number);
+        page->refusals = 0;
         if (claim) {
-            page_claim(page_at(number));
+            page_claim(page);
         }
     }
     spill_admit(numbers.start);
@@ -36,6 +39,8 @@ static bool may_move(uintptr_t number, enum take take) {
                                                                  : TAKE_ALWAYS;
     return page_is_home(page) && page->subscribers == NULL && !page_is_stack(number) && take >= needed;
 }
+
+static size_t subscriber_count(const struct page *page) { return page->subscribers == NULL ? 0 : page->subscribers->count; }
 
 static struct reply begin_reply(enum message_kind kind, int to) {
     struct reply reply = {.to = to, .message = message_begin(kind)};
@@ -79,7 +84,8 @@ static void append_run(struct reply *reply, struct range numbers, enum outcome o
                                .reader = outcome >= OUTCOME_SUBSCRIBED ? first->reader : NO_READER,
                                .outcome = (uint8_t)outcome,
                                .has_contents = has_contents,
-                               .claim = claim};
+                               .claim = claim,
+ .crowded = subscriber_count(first) > 1};
     if (has_contents && outcome == OUTCOME_GIVEN) {
         buffer_append(&reply->leaving, &numbers, sizeof numbers);
     } else if (has_contents && first->state == TWINNED) { // invariant 4
@@ -109,14 +115,18 @@ static void register_reader(struct range numbers, int reader) {
 }
 
 // A page that is worth a subscription will soon change, so it gets its twin at once. That also keeps invariant 8.
-static void register_subscriber(struct range numbers, int subscriber) {
+static void register_subscriber(struct range numbers, int subscriber, bool brief) {
     const struct page *first = page_at(numbers.start);
     if (first->outdated_in == 0) {
         readers_outdate(numbers, first->reader);
     }
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+        page_at(number)->brief = brief;
         if (page_at(number)->state == EXCLUSIVE) {
             twin_make(number);
+        }
+        if (subscriber_count(page_at(number)) == 1) {
+            updates_announce_crowding(number);
         }
         page_add_subscriber(page_at(number), subscriber);
     }
@@ -135,19 +145,21 @@ static enum outcome decide(uintptr_t number, const struct page_request *request)
 static bool alike(uintptr_t one, uintptr_t other) {
     const struct page *a = page_at(one);
     const struct page *b = page_at(other);
-    return a->state == b->state && a->home == b->home && a->reader == b->reader && a->outdated_in == b->outdated_in;
+    return a->state == b->state && a->home == b->home && a->reader == b->reader && a->outdated_in == b->outdated_in && subscriber_count(a) == subscriber_count(b);
 }
 
-static void serve_run(struct reply *reply, struct range numbers, enum outcome outcome, bool claim) {
+static void serve_run(struct reply *reply, struct range numbers, enum outcome outcome, const struct page_request *request) {
     if (outcome == OUTCOME_GIVEN) {
-        give_run(reply, numbers, claim);
+        give_run(reply, numbers, request->claim);
         return;
     }
-    if (outcome >= OUTCOME_LASTING) {
-        if (page_at(numbers.start)->state == ABSENT) {
-            home_populate(numbers, NULL, false);
-        }
-        (outcome == OUTCOME_LASTING ? register_reader : register_subscriber)(numbers, reply->to);
+    if (outcome >= OUTCOME_LASTING && page_at(numbers.start)->state == ABSENT) {
+        home_populate(numbers, NULL, false);
+    }
+    if (outcome == OUTCOME_LASTING) {
+        register_reader(numbers, reply->to);
+    } else if (outcome == OUTCOME_SUBSCRIBED) {
+        register_subscriber(numbers, reply->to, request->brief);
     }
     if (outcome != OUTCOME_KEPT) {
         append_run(reply, numbers, outcome, false);
@@ -162,7 +174,7 @@ static void serve(const struct page_request *request, struct reply *reply) {
              run.end < end && alike(run.start, run.end) && decide(run.end, request) == outcome;) {
             run.end++;
         }
-        serve_run(reply, run, outcome, request->claim);
+        serve_run(reply, run, outcome, request);
     }
     directory_compact(request->first);
 }

@@ -23,6 +23,7 @@ struct page_request {
     uint8_t take;
     uint8_t otherwise; // the outcome for pages that are not taken
     bool claim;        // those that are
+    bool brief;        // a subscription
 };
 
 // MESSAGE_PAGES and MESSAGE_GIFT are the number of pages that follow as cargo, and a list of these. Given pages are
@@ -35,6 +36,7 @@ struct page_reply {
     uint8_t outcome;
     bool has_contents : 1; // zeros otherwise
     bool claim : 1;
+    bool crowded : 1; // there are other subscribers
 };
 
 void home_init(void);

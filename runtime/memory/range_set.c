@@ -17,10 +17,29 @@ int range_order(const void *one, const void *other) {
     return (a > b) - (a < b);
 }
 
+// A footprint's regions are few, or come nearly in order, and then insertion beats qsort.
+static void sort(struct range *ranges, size_t count) {
+    enum { MOVES_FOR_EACH = 8 };
+    size_t moves_left = MOVES_FOR_EACH * count;
+    for (size_t sorted = 1; sorted < count; sorted++) {
+        struct range next = ranges[sorted];
+        size_t place = sorted;
+        for (; place > 0 && ranges[place - 1].start > next.start; place--) {
+            ranges[place] = ranges[place - 1];
+        }
+        ranges[place] = next;
+        if (sorted - place > moves_left) {
+            qsort(ranges, count, sizeof next, range_order);
+            return;
+        }
+        moves_left -= sorted - place;
+    }
+}
+
 void range_set_normalise(struct buffer *set, size_t gap) {
     size_t count = BUFFER_COUNT(set, struct range);
     if (count > 1) {
-        qsort(set->bytes, count, sizeof(struct range), range_order);
+        sort(BUFFER_ITEMS(set, struct range), count);
         set->size = 0;
         for (size_t i = 0; i < count; i++) {
             range_set_add(set, BUFFER_ITEMS(set, struct range)[i], gap);

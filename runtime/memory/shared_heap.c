@@ -4,6 +4,7 @@
 #include "memory/budget.h"
 #include "memory/coherence.h"
 #include "memory/twins.h"
+#include "memory/writes.h"
 #include "net/engine.h"
 #include "net/exchange.h"
 
@@ -24,9 +25,12 @@ static atomic_bool closed;
 static void purge_soon(void) {
     purge_due = true;
     if (thread_role == ROLE_SERIAL) {
+        writes_note_unproven();
+        writes_hand_in();
         engine_lock();
         coherence_barrier(); // the other ranks are waiting in one
         engine_unlock();
+        writes_note_unproven();
     }
 }
 

@@ -6,11 +6,12 @@
 #include "memory/diff.h"
 #include "memory/readers.h"
 #include "memory/twins.h"
+#include "memory/writes.h"
 #include "net/engine.h"
 
 // Comparing an unchanged page at this many releases costs about as much as protecting it and taking a fault.
 // A few twins cost little, and get more patience each time that they prove to be still in use.
-enum { PATIENCE = 24, FEW_TWINS = 256, MAX_PATIENCE_LEVEL = 8, BRIEF_PATIENCE = 2 };
+enum { PATIENCE = 24, FEW_TWINS = 64, MAX_PATIENCE_LEVEL = 8, BRIEF_PATIENCE = 2 };
 
 // Diffs by the rank that they are for.
 struct outboxes {
@@ -31,6 +32,7 @@ struct acknowledgement {
 // Relays have their own, since a handler fills them while an operation may be filling the others.
 static struct outboxes own, relays;
 static int unacknowledged, unacknowledged_relays;
+static int barriers_as_newcomer;
 
 static void queue(struct outboxes *boxes, int to, const struct diff *diff) {
     if (boxes->for_rank[to].size == 0) {
@@ -123,29 +125,44 @@ void updates_deliver(void) {
     engine_await(is_delivered, NULL);
 }
 
-// Returns whether a copy had changed.
+// Returns whether the twin should be retired.
+static bool note_idle(struct twin *twin, bool at_barrier) {
+    struct page *page = page_at(twin->page);
+    uint32_t patience = page->brief                ? BRIEF_PATIENCE
+                        : twin_count() > FEW_TWINS ? PATIENCE
+                                                   : (uint32_t)PATIENCE << page->patience;
+    if (++twin->idle <= patience || page_is_own_stack(twin->page)) {
+        return false;
+    }
+    if ((page->brief || twin_count() > FEW_TWINS) && !page_is_home(page)) {
+        cache_note_unused(twin->page);
+        return !at_barrier;
+    }
+    page->patience = (uint8_t)min_size(page->patience + 4U, MAX_PATIENCE_LEVEL);
+    return true;
+}
+
+// Returns whether a crowded copy had changed.
 static bool queue_all_changes(bool at_barrier) {
-    bool wrote_copies = false;
+    const struct buffer *written = at_barrier ? writes_known() : NULL;
+    release_clock += written != NULL ? 1 : TICKS_FOR_ALL_TWINS;
+    const struct buffer *suspects = twins_to_look_at(written);
+    bool needs_relay = false;
     struct buffer idle = {0};
-    release_clock++;
-    for (size_t i = 0; i < twin_count(); i++) {
-        struct twin *twin = twin_at(i);
-        struct page *page = page_at(twin->page);
-        uint32_t patience = twin_count() > FEW_TWINS ? PATIENCE : (uint32_t)PATIENCE << page->patience;
+    for (size_t i = 0; i < BUFFER_COUNT(suspects, uintptr_t); i++) {
+        struct twin *twin = twin_at(page_at(BUFFER_ITEMS(suspects, uintptr_t)[i])->twin);
         if (queue_changes(twin)) {
-            wrote_copies |= !page_is_home(page);
-            if (at_barrier && !page_is_home(page)) {
+            bool copy = !page_is_home(page_at(twin->page));
+            needs_relay |= copy && page_at(twin->page)->crowded;
+            if (at_barrier && copy) {
                 cache_note_written(twin->page);
             }
-        } else if (++twin->idle > BRIEF_PATIENCE && at_barrier && page->brief && !page_is_home(page)) {
-            cache_note_unused(twin->page);
-        } else if (twin->idle > patience && !page_is_own_stack(twin->page)) {
-            page->patience = (uint8_t)min_size(page->patience + 4U, MAX_PATIENCE_LEVEL);
+        } else if (note_idle(twin, at_barrier)) {
             BUFFER_PUSH(&idle, uintptr_t, twin->page);
         }
     }
     retire_listed(&idle);
-    return wrote_copies;
+    return needs_relay;
 }
 
 void updates_release(void) {
@@ -205,22 +222,38 @@ size_t updates_allow_writes(struct range numbers) {
     return opened;
 }
 
+// The announcement is a diff without lines.
+void updates_announce_crowding(uintptr_t number) {
+    queue_for_subscribers(&own, page_at(number), job.rank, &(struct diff){.page = number});
+}
+
+void updates_note_joined_crowd(void) { barriers_as_newcomer = job.ranks > 2 ? 2 : 0; }
+
+bool updates_pass_barrier_as_newcomer(void) { return barriers_as_newcomer > 0 && barriers_as_newcomer-- > 0; }
+
 bool updates_post(void) {
-    bool wrote_copies = queue_all_changes(true);
+    bool needs_relay = queue_all_changes(true);
     post_all(&own, PARCEL_UPDATES);
-    return wrote_copies;
+    return needs_relay;
 }
 
 // A diff may name a page that this rank has dropped since; whatever it fetches later includes the change.
 static void apply(struct reader diffs, int from, bool relayed, bool threads_running) {
     struct page_runs runs = {.apply = unprotect_pages};
     for (struct reader ahead = diffs; ahead.left > 0;) {
-        open_if_clean(&runs, diff_read(&ahead)->page);
+        const struct diff *diff = diff_read(&ahead);
+        if (diff->lines != 0) {
+            open_if_clean(&runs, diff->page);
+        }
     }
     runs_finish(&runs);
     while (diffs.left > 0) {
         const struct diff *diff = diff_read(&diffs);
-        const struct page *page = page_at(diff->page);
+        struct page *page = page_at(diff->page);
+        if (diff->lines == 0) {
+            page->crowded = true;
+            continue;
+        }
         if (page->state == TWINNED || page->state == EXCLUSIVE) {
             // Even a thread that waits at a barrier writes to its stack.
             diff_apply(diff, page_bytes(diff->page), threads_running || page_is_stack(diff->page));
@@ -237,12 +270,14 @@ static void apply(struct reader diffs, int from, bool relayed, bool threads_runn
     }
 }
 
-void updates_apply_parcels(enum parcel_kind kind) {
+bool updates_apply_parcels(enum parcel_kind kind) {
     for (const struct parcel *parcel = exchange_next(kind, NULL); parcel != NULL;
          parcel = exchange_next(kind, parcel)) {
         apply(parcel->contents, parcel->from, kind == PARCEL_RELAYED_UPDATES, false);
     }
+    bool any = relays.used.size > 0;
     post_all(&relays, PARCEL_RELAYED_UPDATES);
+    return any;
 }
 
 // The home relays, so that a subscriber gets a page and its later changes in order.

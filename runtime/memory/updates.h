@@ -19,8 +19,15 @@ void updates_release(void);
 void updates_retire(struct range numbers);
 void updates_deliver(void);
 
-// Posts all changes to the next exchange. Returns whether any was to a copy.
+// A change to a copy goes to the home, which takes a second exchange to pass it on if the page has other subscribers. The
+// writer asks for that. It learns of a second subscriber within two barriers, and the newcomer asks until then.
+void updates_announce_crowding(uintptr_t number);
+void updates_note_joined_crowd(void);
+bool updates_pass_barrier_as_newcomer(void);
+
+// Posts all changes to the next exchange. Returns whether a second one is needed.
 bool updates_post(void);
 
-// While no thread of the program runs here. Posts what this rank, as home, has to pass on.
-void updates_apply_parcels(enum parcel_kind kind);
+// While no thread of the program runs here. Posts what this rank, as home, has to pass on, and returns whether there
+// was any.
+bool updates_apply_parcels(enum parcel_kind kind);

@@ -3,6 +3,7 @@
 // Under a dynamic schedule each thread starts with the block of iterations that a static one would give it, since that
 // is where its data lies. When it runs out, it takes half of what another thread of its rank has left.
 #include "memory/arena.h"
+#include "memory/plans.h"
 #include "net/engine.h"
 #include "openmp/loops.h"
 #include "openmp/schedule.h"
@@ -69,6 +70,7 @@ EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last
         whole = (struct share){first <= last, first, last, 1};
         return;
     }
+    plans_arrive_at(__builtin_return_address(0));
     int64_t kind = schedule & ~SCHEDULE_NONMONOTONIC;
     bool ordered = kind > SCHEDULE_ORDERED + SCHEDULE_ORDERED;
     kind -= ordered ? SCHEDULE_ORDERED : 0;
@@ -88,6 +90,7 @@ EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last
                             .last = last,
                             .turns_before = self.ordered_iterations};
     self.ordered_iterations += ordered && first <= last ? last - first + 1 : 0;
+    loop_may_grow = own.may_take_from_others;
     if (dynamic) {
         fill_own_queue(block_of_chunks(first, last, chunk));
     } else {

@@ -1,6 +1,8 @@
 // Worksharing loops with a static schedule, and the footprints of all loops.
 #include "openmp/loops.h"
 
+#include "memory/plans.h"
+#include "memory/writes.h"
 #include "net/engine.h"
 #include "openmp/schedule.h"
 #include "openmp/team.h"
@@ -9,18 +11,30 @@
 #include <errno.h>
 
 PER_THREAD struct iterations loop_iterations;
+PER_THREAD bool loop_may_grow;
 
 EXPORT void outgrow_loop_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk, struct share *share) {
     struct iterations own = schedule_static((enum schedule)schedule, first, last, chunk, self.id, self.size);
     bool runs_last = own.chunks > 0 && own.last + ((own.chunks - 1) * own.stride) >= last;
     *share = (struct share){runs_last, own.first, own.last, own.stride};
     loop_iterations = own;
+    loop_may_grow = false;
+    plans_arrive_at(__builtin_return_address(0));
 }
 
 // Follows the beginning of a loop if the compiler could tell what it touches.
 EXPORT void outgrow_loop_footprint(struct loop_site *site, footprint_function *function, const void *captures) {
     if (job.ranks > 1 && self.size > 1 && loop_iterations.chunks > 0 && !settings.ignore_footprints) {
         footprint_expect((struct footprint){site, function, captures, loop_iterations}, team_threads_here());
+    }
+}
+
+// Likewise, if the compiler could prove what the loop writes.
+EXPORT void outgrow_loop_writes(struct write_site *site, footprint_function *function, const void *captures) {
+    if (job.ranks == 1 || self.size == 1 || settings.ignore_footprints || loop_may_grow) {
+        writes_note_unproven();
+    } else if (loop_iterations.chunks > 0) {
+        writes_expect(site, function, captures, loop_iterations);
     }
 }
 

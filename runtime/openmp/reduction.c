@@ -1,6 +1,7 @@
 // Reductions. Partial results travel with a barrier to thread 0, which combines them in thread order, so one team size
 // gives the same bits on any number of ranks.
 #include "base/private_heap.h"
+#include "memory/writes.h"
 #include "net/exchange.h"
 #include "openmp/team.h"
 
@@ -96,6 +97,7 @@ EXPORT int32_t outgrow_reduce_in_place(void **partials, combiner *combine) {
         BUFFER_PUSH(team_contribution(), void **, partials);
     }
     team_gather(false);
+    writes_note_unproven();
     if (self.id == 0) {
         const struct reader *by_rank = contributions_by_rank();
         for (int rank = 0; rank < job.ranks; rank++) {
@@ -104,6 +106,6 @@ EXPORT int32_t outgrow_reduce_in_place(void **partials, combiner *combine) {
             }
         }
     }
-    outgrow_barrier();
+    team_barrier();
     return self.id == 0;
 }

@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "memory/coherence.h"
 #include "memory/conflicts.h"
+#include "memory/writes.h"
 #include "net/exchange.h"
 #include "openmp/schedule.h"
 #include "openmp/team.h"
@@ -37,6 +38,7 @@ static void run_part(const void *raw_loop) {
     struct footprint footprint = loop->footprint;
     footprint.iterations = part_of(loop, self.id, self.size);
     footprint_expect(footprint, team_threads_here());
+    writes_note_unproven();
     errno = 0;
     loop->part(loop->inputs, footprint.iterations.first, footprint.iterations.last);
     BUFFER_PUSH(team_contribution(), struct side_effects, self.id, errno, _mm_getcsr() & _MM_EXCEPT_MASK);
@@ -94,6 +96,7 @@ EXPORT int64_t outgrow_split_loop(int64_t count, loop_part *part, const void *in
     site->refusals = 0;
     int error_number = errno;
     outgrow_fork(run_part, &loop, sizeof loop);
+    writes_note_unproven(); // as before the fork
     adopt_side_effects(error_number);
     return count;
 }

@@ -4,6 +4,7 @@
 #include "memory/arena.h"
 #include "memory/coherence.h"
 #include "memory/tokens.h"
+#include "memory/writes.h"
 #include "openmp/team.h"
 
 #include <stdatomic.h>
@@ -36,11 +37,11 @@ EXPORT void outgrow_copyprivate(void *variables, void (*copy)(void *to, void *fr
     if (ran_single) {
         source = variables;
     }
-    outgrow_barrier();
+    team_barrier();
     if (!ran_single) {
         copy(variables, source);
     }
-    outgrow_barrier();
+    team_barrier();
 }
 
 // Only the address of a critical section's name matters.
@@ -57,6 +58,7 @@ EXPORT void outgrow_atomic_begin(void) {
 }
 
 EXPORT void outgrow_atomic_end(void) {
+    writes_note_unproven();
     if (ranks_compete()) {
         token_release(ATOMICS, true);
     }

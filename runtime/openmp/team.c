@@ -4,6 +4,8 @@
 #include "memory/arena.h"
 #include "memory/budget.h"
 #include "memory/coherence.h"
+#include "memory/plans.h"
+#include "memory/writes.h"
 #include "net/engine.h"
 #include "net/exchange.h"
 #include "openmp/threadprivate.h"
@@ -75,6 +77,7 @@ static void post_contributions(void) {
 
 static void meet(bool gathers, bool ends_region) {
     joined = ends_region;
+    writes_hand_in();
     if (local_index > 0) {
         unsigned passed = barrier_passed.count;
         arrived++;
@@ -106,6 +109,7 @@ static void run_member(void) {
         _FPU_SETCW(current->x87_control);
     }
     joined = false;
+    plans_arrive_at((const void *)current->body);
     current->body(current + 1);
     if (!joined) {
         meet(false, true);
@@ -185,6 +189,7 @@ __attribute__((noinline)) static void fork_team(int size, region_function *body,
     buffer_append(&parcel, &next, sizeof next);
     memcpy(buffer_extend(&parcel, round_up(arguments.left, 8)), arguments.next, arguments.left);
     struct member outer = self;
+    writes_hand_in();
     engine_lock();
     exchange_post(TO_EVERYONE, PARCEL_FORK, &parcel);
     lead();
@@ -226,7 +231,13 @@ void outgrow_leave_region_alone(void) {
 void outgrow_barrier(void) {
     if (self.size > 1) {
         meet(false, false);
+        plans_arrive_at(__builtin_return_address(0));
     }
+}
+
+void team_barrier(void) {
+    outgrow_barrier();
+    writes_note_unproven();
 }
 
 struct buffer *team_contribution(void) { return &threads[local_index].contribution; }
@@ -246,6 +257,7 @@ void team_init(int size, int capacity, int threads_at_once) {
 void team_enter_main(void) {
     prepare_thread();
     thread_role = ROLE_SERIAL;
+    writes_note_unproven();
     self.next_size = default_size;
     self.schedule = settings.schedule;
     threadprivate_provide(1);

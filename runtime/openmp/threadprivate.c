@@ -3,6 +3,7 @@
 #include "base/report.h"
 #include "memory/arena.h"
 #include "memory/tokens.h"
+#include "memory/writes.h"
 #include "os/images.h"
 
 #include <stdlib.h>
@@ -29,6 +30,7 @@ void threadprivate_provide(int threads) {
         fail("the threadprivate data of %d threads exceeds 1 TiB. Use a smaller team.", threads);
     }
     for (; provided < threads; provided++) {
+        writes_note_unproven();
         uintptr_t place = slot_of(provided);
         for (const struct image *image = images; image < images + image_count; place += bytes_of(image++)) {
             memcpy((void *)place, (const void *)image->threadprivate.start,
@@ -65,6 +67,7 @@ static void *copy_of(const void *bytes, size_t size) {
 void *outgrow_threadprivate_cached(void *variable, size_t size, void **initial, char *instance) {
     void **own = outgrow_threadprivate(instance);
     if (*own == NULL) {
+        writes_note_unproven();
         token_acquire((uintptr_t)initial);
         if (*initial == NULL) {
             *initial = copy_of(variable, size);

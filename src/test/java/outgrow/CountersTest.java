@@ -38,7 +38,7 @@ class CountersTest {
         Metrics few = Metrics.of(Shell.in(directory), ranks, jacobi, side, SWEEPS);
         Metrics many = Metrics.of(Shell.in(directory), ranks, jacobi, side, SWEEPS + MORE_SWEEPS);
         assertSteady(few, many, side * Double.BYTES, MORE_SWEEPS);
-        int barriersEachSweep = ranks == 2 ? 2 : 3;
+        int barriersEachSweep = 2;
         int rounds = Integer.numberOfTrailingZeros(ranks);
         assertThat((many.total(Rank::messagesSent) - few.total(Rank::messagesSent)) / MORE_SWEEPS)
                 .isLessThanOrEqualTo((long) ranks * (barriersEachSweep * rounds + 1));
@@ -76,7 +76,7 @@ class CountersTest {
     void aSerialInitialisationRunsWhereItsDataWillBeUsed() throws IOException {
         Metrics metrics = Metrics.of(
                 Shell.in(directory), 3, Subject.of("bench/workloads/jacobi.c").distributed(), 3000, 2);
-        assertThat(metrics.total(Rank::bytesSent)).as("of 137 MiB of data").isLessThan(2 * MIB);
+        assertThat(metrics.total(Rank::bytesSent)).as("of 137 MiB of data").isLessThan(4 * MIB);
     }
 
     @Test

@@ -73,7 +73,7 @@ class SameAnswerTest {
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(ints = {2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13})
     void randomPhases(int seed) {
-        Shell shell = Shell.in(directory).with("OUTGROW_FOOTPRINTS", seed % 4 == 0 ? "off" : "on");
+        Shell shell = Shell.in(directory).with("OUTGROW_FOOTPRINTS", seed % 4 == 0 ? "off" : "check");
         Subject.of(PROGRAMS + "random_phases.c")
                 .assertAgrees(shell, 2 + seed % 3, 2 + seed % 5, seed, seed % 2 == 0 ? 5000 : 200);
     }

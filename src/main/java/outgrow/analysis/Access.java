@@ -5,6 +5,7 @@ import static outgrow.analysis.Polynomial.ZERO;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import outgrow.analysis.Symbol.Counter;
 import outgrow.analysis.Symbol.Operation;
@@ -17,7 +18,7 @@ record Access(Polynomial address, Polynomial size, Use use, List<Span> spans) {
      * Undoes {@code collapse}. Where the counter k is divided by m, it becomes two counters, q for k / m and r for the
      * rest, in which the address is linear again.
      */
-    Access uncollapsed() {
+    Access uncollapsed(Consumer<Polynomial> mustBePositive) {
         Access result = this;
         for (int level = 0; level < result.spans.size(); level++) {
             Optional<Operation> division =
@@ -25,6 +26,7 @@ record Access(Polynomial address, Polynomial size, Use use, List<Span> spans) {
             if (division.isEmpty()) {
                 break;
             }
+            mustBePositive.accept(division.get().right());
             result = result.split(level, division.get());
         }
         return result;

@@ -1,34 +1,29 @@
 package outgrow.analysis;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
-import outgrow.llvm.Block;
-import outgrow.llvm.Type;
+import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
 import outgrow.llvm.Variable;
 
-/** Lists the accesses of a loop to memory that can change, going down into the functions that it calls. */
+/** Lists the accesses of a loop to memory that can change. */
 final class AccessCollector {
-    private static final int MAX_INSTRUCTIONS = 40_000;
-
     private record Found(Value instruction, Access access) {}
 
     private final Program program;
-    private final Evolution outermost;
+    private final Rigour rigour;
     private final List<Found> found = new ArrayList<>();
-    private int instructionsSeen;
-    private boolean complete = true;
+    private boolean complete;
 
-    AccessCollector(Program program, Evolution evolution, Loop loop, Span iterations) {
+    AccessCollector(Program program, Evolution evolution, Loop loop) {
         this.program = program;
-        this.outermost = evolution;
-        visit(
-                evolution,
-                loop.blocks(),
-                evolution.flow().loopsAround(loop.header()).size(),
-                List.of(iterations));
+        this.rigour = evolution.rigour();
+        complete = loop.blocks().stream().noneMatch(block -> block.terminator().opcode() == Opcode.INVOKE);
+        boolean reachedEnd = Step.walk(evolution, loop, step -> {
+            visit(step);
+            return complete || rigour instanceof Rigour.Hint;
+        });
+        complete &= reachedEnd;
     }
 
     /** Whether the accesses are all that the loop does. */
@@ -38,94 +33,49 @@ final class AccessCollector {
 
     List<Access> accesses() {
         return found.stream()
-                .map(each -> outermost.rigour() instanceof Rigour.Proof proof
-                                && proof.steering().contains(each.instruction())
+                .map(each -> rigour instanceof Rigour.Proof proof && proof.steering().contains(each.instruction())
                         ? each.access().as(Use.STEER)
                         : each.access())
                 .toList();
     }
 
-    /** {@code outer} already stands for the first {@code depth} loops around these blocks. */
-    private void visit(Evolution evolution, Collection<Block> blocks, int depth, List<Span> outer) {
-        for (Block block : blocks) {
-            complete &= instructionsSeen <= MAX_INSTRUCTIONS;
-            if (instructionsSeen > MAX_INSTRUCTIONS || (!complete && evolution.rigour() instanceof Rigour.Proof)) {
-                return;
-            }
-            List<Span> spans = new ArrayList<>(outer);
-            evolution.flow().loopsAround(block).stream()
-                    .skip(depth)
-                    .map(loop -> new Span(
-                            evolution.counterOf(loop), Polynomial.ZERO, new Induction(evolution, loop).countAt(block)))
-                    .forEach(spans::add);
-            for (Value instruction : block.instructions()) {
-                instructionsSeen++;
-                visit(evolution, instruction, spans);
-            }
-        }
-    }
-
-    private void visit(Evolution evolution, Value instruction, List<Span> spans) {
+    private void visit(Step step) {
+        Value instruction = step.instruction();
         switch (instruction.opcode()) {
-            case LOAD -> {
+            case LOAD, STORE -> {
                 complete &= !instruction.isVolatile() && !instruction.isOrdered();
-                add(
-                        instruction,
-                        new Access(evolution.operand(instruction, 0), sizeOf(instruction.type()), Use.READ, spans));
+                boolean stores = instruction.opcode() == Opcode.STORE;
+                add(step, stores ? 1 : 0, stores ? Use.WRITE : Use.READ);
             }
-            case STORE -> {
-                complete &= !instruction.isVolatile() && !instruction.isOrdered();
-                Polynomial size = sizeOf(instruction.operand(0).type());
-                add(instruction, new Access(evolution.operand(instruction, 1), size, Use.WRITE, spans));
-            }
-            case CALL -> visitCall(evolution, instruction, spans);
-            case INVOKE -> {
-                complete = false;
-                visitCall(evolution, instruction, spans);
-            }
-            case ALLOCA,
-                    ATOMIC_UPDATE,
-                    COMPARE_EXCHANGE,
-                    FENCE,
-                    VARIADIC_ARGUMENT,
-                    INDIRECT_BRANCH,
-                    BRANCHING_CALL,
-                    UNREACHABLE -> complete = false;
+            case CALL, INVOKE -> visitCall(step);
+            case ALLOCA, ATOMIC_UPDATE, COMPARE_EXCHANGE, FENCE, VARIADIC_ARGUMENT, INDIRECT_BRANCH, BRANCHING_CALL, UNREACHABLE -> complete = false;
             default -> {}
         }
     }
 
-    private void visitCall(Evolution evolution, Value call, List<Span> spans) {
-        boolean copies = call.calls("llvm.memcpy.p") || call.calls("llvm.memmove.p");
-        if (copies || call.calls("llvm.memset.p")) {
-            add(call, new Access(evolution.operand(call, 0), evolution.operand(call, 2), Use.WRITE, spans));
-            if (copies) {
-                add(call, new Access(evolution.operand(call, 1), evolution.operand(call, 2), Use.READ, spans));
+    private void visitCall(Step step) {
+        Value call = step.instruction();
+        if (Writes.isBlockWrite(call)) {
+            add(step, 0, Use.WRITE);
+            if (!call.calls("llvm.memset")) {
+                add(step, 1, Use.READ);
             }
-            return;
+        } else {
+            complete &= call.callee().filter(PureFunctions::includes).isPresent();
         }
-        Optional<Evolution> callee = evolution.enter(call);
-        callee.ifPresent(inner -> visit(inner, inner.flow().blocks(), 0, spans));
-        complete &= callee.isPresent()
-                || call.callee().filter(PureFunctions::includes).isPresent();
     }
 
-    private void add(Value instruction, Access access) {
+    private void add(Step step, int pointer, Use use) {
+        Access access = step.access(program, pointer, use);
         if (!access.address().isKnown() || !access.size().isKnown()) {
             complete = false;
         } else if (!readsConstant(access)) {
-            found.add(new Found(instruction, access));
+            found.add(new Found(step.instruction(), access));
         }
     }
 
     private static boolean readsConstant(Access access) {
         return access.use() == Use.READ
-                && access.bases()
-                        .anyMatch(base ->
-                                base.asVariable().filter(Variable::isReadOnly).isPresent());
-    }
-
-    private Polynomial sizeOf(Type type) {
-        return Polynomial.of(program.module().sizeOf(type));
+                && access.bases().anyMatch(base -> base.asVariable().filter(Variable::isReadOnly).isPresent());
     }
 }

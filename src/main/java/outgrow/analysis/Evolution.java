@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import outgrow.analysis.Symbol.Counter;
 import outgrow.analysis.Symbol.Given;
 import outgrow.analysis.Symbol.Operator;
@@ -32,11 +33,13 @@ final class Evolution {
     private static final int MAX_CALL_DEPTH = 5;
     private static final int MAX_EXPRESSION_DEPTH = 200;
 
+    private record Caller(Evolution evolution, Value call, int depth) {}
+
     private final Program program;
     private final Rigour rigour;
     private final ControlFlow flow;
     private final Predicate<Value> isGiven;
-    private final int callDepth;
+    private final @Nullable Caller caller;
     private final Map<Loop, Counter> counters;
     private final Map<Value, Polynomial> known;
     private final Map<Value, Evolution> callees = new HashMap<>();
@@ -44,7 +47,7 @@ final class Evolution {
 
     /** {@code isGiven} tells which instructions and arguments can be taken as they are. */
     Evolution(Program program, Rigour rigour, Function function, Predicate<Value> isGiven) {
-        this(program, rigour, program.flowOf(function), isGiven, 0, new HashMap<>(), new HashMap<>());
+        this(program, rigour, program.flowOf(function), isGiven, null, new HashMap<>(), new HashMap<>());
         program.startAnalysis();
     }
 
@@ -53,14 +56,14 @@ final class Evolution {
             Rigour rigour,
             ControlFlow flow,
             Predicate<Value> isGiven,
-            int callDepth,
+            @Nullable Caller caller,
             Map<Loop, Counter> counters,
             Map<Value, Polynomial> known) {
         this.program = program;
         this.rigour = rigour;
         this.flow = flow;
         this.isGiven = isGiven;
-        this.callDepth = callDepth;
+        this.caller = caller;
         this.counters = counters;
         this.known = known;
     }
@@ -83,7 +86,7 @@ final class Evolution {
 
     /** A copy that knows one more thing, and whose conclusions do not leak back. */
     Evolution assuming(Value value, Polynomial polynomial) {
-        Evolution copy = new Evolution(program, rigour, flow, isGiven, callDepth, counters, new HashMap<>(known));
+        Evolution copy = new Evolution(program, rigour, flow, isGiven, caller, counters, new HashMap<>(known));
         copy.expressionDepth = expressionDepth;
         copy.assume(value, polynomial);
         return copy;
@@ -110,7 +113,7 @@ final class Evolution {
     Optional<Evolution> enter(Value call) {
         Optional<Evolution> inner = Optional.ofNullable(callees.get(call))
                 .or(() -> call.callee()
-                        .filter(callee -> callee.hasBody() && !callee.isReplaceable() && callDepth < MAX_CALL_DEPTH)
+                        .filter(callee -> callee.hasBody() && !callee.isReplaceable() && callDepth() < MAX_CALL_DEPTH)
                         .filter(callee -> !callee.equals(call.block().function()))
                         .filter(callee -> callee.signature().equals(call.calledSignature()))
                         .map(callee -> bind(call, callee)));
@@ -118,14 +121,21 @@ final class Evolution {
         return inner;
     }
 
+    /** What a pointer is an offset from, as far up the calls as that can be followed. */
+    Value baseOf(Value pointer) {
+        Value base = pointer.withoutOffsets();
+        return caller != null && base.isParameter() && !caller.call().passesCopy(base.parameterIndex())
+                ? caller.evolution().baseOf(caller.call().operand(base.parameterIndex()))
+                : base;
+    }
+
+    private int callDepth() {
+        return caller == null ? 0 : caller.depth();
+    }
+
     private Evolution bind(Value call, Function callee) {
-        Evolution inner = new Evolution(
-                program, rigour, program.flowOf(callee), _ -> false, callDepth + 1, new HashMap<>(), new HashMap<>());
-        List<Value> parameters = callee.parameters();
-        for (int i = 0; i < parameters.size(); i++) {
-            inner.assume(parameters.get(i), call.passesCopy(i) ? UNKNOWN : operand(call, i));
-        }
-        return inner;
+        Caller here = new Caller(this, call, callDepth() + 1);
+        return new Evolution(program, rigour, program.flowOf(callee), _ -> false, here, new HashMap<>(), new HashMap<>());
     }
 
     private Polynomial of(Value value) {
@@ -147,6 +157,10 @@ final class Evolution {
         }
         if (value.equals(value.type().zero())) {
             return Polynomial.ZERO;
+        }
+        if (caller != null && value.isParameter()) {
+            int index = value.parameterIndex();
+            return caller.call().passesCopy(index) ? UNKNOWN : caller.evolution().operand(caller.call(), index);
         }
         if (value.asVariable().filter(variable -> !variable.isThreadLocal()).isPresent()) {
             return Polynomial.of(new Given(value));

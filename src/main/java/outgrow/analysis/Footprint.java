@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import outgrow.analysis.Symbol.Bound;
 import outgrow.analysis.Symbol.Given;
 import outgrow.llvm.Block;
@@ -16,9 +17,9 @@ import outgrow.llvm.Value;
 
 /**
  * The memory that iterations {@link Bound#FIRST} to {@link Bound#LAST} of a loop touch, in the functions
- * that they call too. It takes every branch.
+ * that they call too. It takes every branch. It holds only if the {@code positive} polynomials are.
  */
-public record Footprint(List<Region> regions) {
+public record Footprint(List<Region> regions, List<Polynomial> positive) {
     private static final int MAX_REGIONS = 96;
 
     /** Accesses this close together are reported as one. */
@@ -30,32 +31,34 @@ public record Footprint(List<Region> regions) {
     public static Footprint hintFor(Program program, IterationIndex index, Value start) {
         Loop loop = index.loop();
         Evolution evolution = evolutionBefore(program, new Rigour.Hint(), loop, start);
-        evolution.assume(index.value(), Polynomial.of(evolution.counterOf(loop)).plus(index.offset()));
-        List<Access> shared = collect(program, evolution, loop).accesses().stream()
+        index.assumeIn(evolution);
+        List<Access> shared = new AccessCollector(program, evolution, loop).accesses().stream()
                 .filter(access -> access.bases().noneMatch(base -> base.opcode() == Opcode.ALLOCA))
                 .toList();
         return new Footprint(merged(shared).stream()
-                .flatMap(access -> Region.of(access.uncollapsed(), evolution.rigour()).stream())
+                .flatMap(access -> Region.of(access.uncollapsed(_ -> {}), evolution.rigour()).stream())
                 .filter(region -> region.varies() || !isPartOfVariable(region))
                 .distinct()
                 .sorted(Comparator.comparing(region -> !region.varies()))
                 .limit(MAX_REGIONS)
-                .toList());
+                .toList(), List.of());
     }
 
     /** A footprint that covers every access, if the loop does nothing else and they can all be followed. */
     static Optional<Footprint> covering(Program program, Evolution evolution, Loop loop) {
-        AccessCollector collector = collect(program, evolution, loop);
-        if (!collector.isComplete()) {
-            return Optional.empty();
-        }
-        List<Optional<Region>> regions = merged(collector.accesses()).stream()
-                .map(access -> Region.of(access, evolution.rigour()))
+        AccessCollector collector = new AccessCollector(program, evolution, loop);
+        return collector.isComplete() ? covering(collector.accesses(), evolution.rigour()) : Optional.empty();
+    }
+
+    static Optional<Footprint> covering(List<Access> accesses, Rigour rigour) {
+        List<Polynomial> divisors = new ArrayList<>();
+        List<Optional<Region>> regions = merged(accesses).stream()
+                .map(access -> Region.of(access.uncollapsed(divisors::add), rigour))
                 .distinct()
                 .toList();
         return regions.size() <= MAX_REGIONS && regions.stream().allMatch(Optional::isPresent)
-                ? Optional.of(
-                        new Footprint(regions.stream().flatMap(Optional::stream).toList()))
+                ? Optional.of(new Footprint(
+                        regions.stream().flatMap(Optional::stream).toList(), divisors.stream().distinct().toList()))
                 : Optional.empty();
     }
 
@@ -65,19 +68,9 @@ public record Footprint(List<Region> regions) {
                 program, rigour, function, value -> isFixedBefore(value, start, loop, program.flowOf(function)));
     }
 
-    private static AccessCollector collect(Program program, Evolution evolution, Loop loop) {
-        Polynomial first = Polynomial.of(Bound.FIRST);
-        Span iterations = new Span(
-                evolution.counterOf(loop),
-                first,
-                Polynomial.of(Bound.LAST).minus(first).plus(1));
-        return new AccessCollector(program, evolution, loop, iterations);
-    }
-
     /** The values that the footprint needs from the function around the loop. */
     public List<Value> captures() {
-        return regions.stream()
-                .flatMap(Region::polynomials)
+        return Stream.concat(regions.stream().flatMap(Region::polynomials), positive.stream())
                 .flatMap(Polynomial::captures)
                 .distinct()
                 .toList();

@@ -1,10 +1,13 @@
 package outgrow.analysis;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
 
@@ -20,6 +23,9 @@ import outgrow.llvm.Value;
  * </pre>
  */
 public record IterationIndex(Loop loop, Value value, long offset) {
+    private static final Set<Opcode> STILL_AN_INDEX = Set.of(
+            Opcode.DIVIDE, Opcode.DIVIDE_UNSIGNED, Opcode.REMAINDER_UNSIGNED, Opcode.SUBTRACT, Opcode.TRUNCATE, Opcode.ZERO_EXTEND);
+
     public static Optional<IterationIndex> find(ControlFlow flow, Value lowerBound) {
         Set<Value> bounds = sumsWith(lowerBound);
         return flow.loops().stream()
@@ -27,6 +33,36 @@ public record IterationIndex(Loop loop, Value value, long offset) {
                         .filter(phi -> phi.opcode() == Opcode.PHI && stepsByOne(phi))
                         .flatMap(phi -> basedOn(loop, phi, bounds).stream()))
                 .findFirst();
+    }
+
+    void assumeIn(Evolution evolution) {
+        evolution.assume(value, Polynomial.of(evolution.counterOf(loop)).plus(offset));
+    }
+
+    /**
+     * The operations that make the program's loop variables of the index: divisions for {@code collapse}, then
+     * {@code start + index * step}. They cannot overflow, whether or not they say so.
+     */
+    Set<Value> arithmeticOfFrontEnd() {
+        Set<Value> indices = new HashSet<>(Set.of(value));
+        for (Deque<Value> pending = new ArrayDeque<>(indices); !pending.isEmpty(); ) {
+            Value index = pending.pop();
+            index.users().stream()
+                    .filter(user -> STILL_AN_INDEX.contains(user.opcode()) && user.operand(0).equals(index))
+                    .filter(indices::add)
+                    .forEach(pending::add);
+        }
+        Set<Value> products = usersOf(indices, Opcode.MULTIPLY);
+        Set<Value> variables = usersOf(products, Opcode.ADD);
+        Set<Value> narrowed = indices.size() > 1 ? usersOf(variables, Opcode.TRUNCATE) : Set.of();
+        return Stream.of(indices, products, variables, narrowed).flatMap(Set::stream).collect(toSet());
+    }
+
+    private static Set<Value> usersOf(Set<Value> values, Opcode opcode) {
+        return values.stream()
+                .flatMap(each -> each.users().stream())
+                .filter(user -> user.opcode() == opcode)
+                .collect(toSet());
     }
 
     private static Optional<IterationIndex> basedOn(Loop loop, Value phi, Set<Value> bounds) {

@@ -23,14 +23,21 @@ sealed interface Rigour {
         public void reliesOn(Value load) {}
     }
 
-    /** Every polynomial equals its value, sign-extended, provided that nothing writes what {@code steering} reads. */
-    record Proof(Set<Value> steering) implements Rigour {
+    /**
+     * Every polynomial equals its value, sign-extended, provided that nothing writes what {@code steering} reads.
+     * {@code exact} are operations that are known to stay in range.
+     */
+    record Proof(Set<Value> steering, Set<Value> exact) implements Rigour {
         Proof() {
-            this(new HashSet<>());
+            this(new HashSet<>(), Set.of());
         }
 
         @Override
         public boolean follows(Value operation) {
+            return exact.contains(operation) || isExactByItself(operation);
+        }
+
+        private static boolean isExactByItself(Value operation) {
             return switch (operation.opcode()) {
                 case ADD, SUBTRACT, MULTIPLY, SHIFT_LEFT ->
                     isWide(operation)

@@ -1,8 +1,10 @@
 package outgrow.distribute;
 
 import java.util.List;
+import java.util.Set;
 import outgrow.diagnostics.Failure;
 import outgrow.diagnostics.Problem;
+import outgrow.llvm.Block;
 import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
 
@@ -21,16 +23,18 @@ public final class Distributor {
         }
         LibraryCalls.replaceInvokes(module);
         List<Function> serial = SerialCode.of(module);
-        Loops.rewrite(module, options.optimising());
+        List<LoopStart> starts = LoopStart.replaceAll(module);
+        Reductions.rewrite(module);
+        Set<Block> proven = Loops.describe(module, starts, options.optimising());
         if (options.optimising()) {
             SerialLoops.rewrite(module, serial);
         }
-        Reductions.rewrite(module);
         AutomaticArrays.rewrite(module, serial);
         OpenMpCalls.rewrite(module);
         Threadprivates.rewrite(module);
         Atomics.rewrite(module);
         FortranProgram.rewrite(module, options.floatingPointTraps());
         LibraryCalls.rewrite(module);
+        UnprovenWrites.mark(module, proven);
     }
 }

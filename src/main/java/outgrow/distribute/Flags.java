@@ -65,10 +65,7 @@ final class Flags {
         Type type = access.opcode() == Opcode.LOAD
                 ? access.type()
                 : access.operand(0).type();
-        Value address = access.operands().getLast();
-        while (address.opcode() == Opcode.ELEMENT_POINTER) {
-            address = address.operand(0);
-        }
+        Value address = access.operands().getLast().withoutOffsets();
         return type.isInteger() && address.opcode() != Opcode.ALLOCA
                 ? Optional.of(new Flag(nameOf(address), type))
                 : Optional.empty();

@@ -61,6 +61,9 @@ record FootprintEmitter(IrModule module, Function function, Value dimensions) {
         }
         place.computed().put(Symbol.Bound.FIRST, parameters.get(1));
         place.computed().put(Symbol.Bound.LAST, parameters.get(2));
+        for (Polynomial positive : footprint.positive()) {
+            entry.call("outgrow_require_positive", module.nothing(), place.valueOf(positive));
+        }
         for (Region region : footprint.regions()) {
             place = emitter.enumerate(place, region, 0);
         }

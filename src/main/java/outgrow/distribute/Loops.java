@@ -1,48 +1,66 @@
 package outgrow.distribute;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import outgrow.analysis.Footprint;
 import outgrow.analysis.IterationIndex;
 import outgrow.analysis.LongLoops;
 import outgrow.analysis.Loop;
 import outgrow.analysis.Program;
+import outgrow.analysis.WriteSet;
+import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
 import outgrow.llvm.IrModule;
 import outgrow.llvm.Value;
 
-/** Hands worksharing loops to the runtime, each with a function that computes its footprint. */
+/** Tells the runtime what each worksharing loop will probably touch, and what it may write. */
 final class Loops {
+    private record Findings(Value start, Loop loop, Footprint hint, Optional<Footprint> writes, List<Loop> longLoops) {}
+
     private Loops() {}
 
-    static void rewrite(IrModule module, boolean optimising) {
-        List<LoopStart> starts = LoopStart.replaceAll(module);
+    /** Returns the blocks of the loops whose writes the runtime learns of. */
+    static Set<Block> describe(IrModule module, List<LoopStart> starts, boolean optimising) {
         Program program = new Program(module);
-        Map<Loop, Value> longLoops = new LinkedHashMap<>();
-        for (LoopStart start : starts) {
-            IterationIndex.find(program.flowOf(start.call().block().function()), start.firstIteration())
-                    .ifPresent(index -> {
-                        LongLoops.in(program, index.loop(), start.call())
-                                .forEach(loop -> longLoops.put(loop, start.call()));
-                        Footprint footprint = Footprint.hintFor(program, index, start.call());
-                        if (!footprint.regions().isEmpty()) {
-                            announce(module, start.call(), footprint);
-                        }
-                    });
+        List<Findings> all = starts.stream().flatMap(start -> analyse(program, start).stream()).toList();
+        Set<Block> proven = new HashSet<>();
+        for (Findings findings : all) {
+            Builder builder = Builder.before(module, findings.start().next());
+            announce(module, builder, "outgrow_loop_footprint", findings.hint());
+            findings.writes().ifPresent(writes -> {
+                announce(module, builder, "outgrow_loop_writes", writes);
+                proven.addAll(findings.loop().blocks());
+            });
+            if (optimising) {
+                findings.longLoops().forEach(loop -> Attention.addTo(module, loop, findings.start()));
+            }
         }
-        if (optimising) {
-            longLoops.forEach((loop, start) -> Attention.addTo(module, loop, start));
-        }
+        return proven;
     }
 
-    private static void announce(IrModule module, Value start, Footprint footprint) {
-        Builder builder = Builder.before(module, start.next());
-        builder.call(
-                "outgrow_loop_footprint",
-                module.nothing(),
-                FootprintEmitter.newSite(module),
-                FootprintEmitter.emit(module, footprint).value(),
-                FootprintEmitter.pack(builder, footprint.captures()));
+    private static Optional<Findings> analyse(Program program, LoopStart start) {
+        Value call = start.call();
+        return IterationIndex.find(program.flowOf(call.block().function()), start.firstIteration())
+                .map(index -> new Findings(
+                        call,
+                        index.loop(),
+                        Footprint.hintFor(program, index, call),
+                        WriteSet.of(program, index, call),
+                        LongLoops.in(program, index.loop(), call)));
+    }
+
+    private static void announce(IrModule module, Builder builder, String receiver, Footprint footprint) {
+        if (!footprint.regions().isEmpty()) {
+            builder.call(
+                    receiver,
+                    module.nothing(),
+                    FootprintEmitter.newSite(module),
+                    FootprintEmitter.emit(module, footprint).value(),
+                    FootprintEmitter.pack(builder, footprint.captures()));
+        }
     }
 }

@@ -25,6 +25,11 @@ public record Function(Value value) {
         return Linkage.of(value) == Linkage.WEAK;
     }
 
+    /** Whether other modules may have a body of their own, from the same source. */
+    public boolean isDuplicated() {
+        return !isLocal() && Linkage.of(value) != Linkage.EXTERNAL;
+    }
+
     /** Whether this module holds all of its uses. */
     public boolean isLocal() {
         return Linkage.of(value) == Linkage.INTERNAL || Linkage.of(value) == Linkage.PRIVATE;

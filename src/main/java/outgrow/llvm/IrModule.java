@@ -11,6 +11,7 @@ import outgrow.diagnostics.Place;
 /** One translation unit, with a context of its own. Its values die with it. For one thread. */
 public final class IrModule implements AutoCloseable {
     private static final int RETURN_STATUS = 2;
+    private static final int INITIAL_EXEC = 3;
 
     final long context;
     final long builder;
@@ -98,6 +99,15 @@ public final class IrModule implements AutoCloseable {
         Linkage.set(function.value(), Linkage.INTERNAL);
         function.addBlock();
         return function;
+    }
+
+    /** A thread-local variable of the executable's, which even a shared library reaches without a call. */
+    public Variable declareThreadLocal(String name, Type type) {
+        try (Scratch scratch = new Scratch()) {
+            long address = Llvm.call("LLVMAddGlobal", handle, type.handle(), scratch.text(name));
+            Llvm.call("LLVMSetThreadLocalMode", address, INITIAL_EXEC);
+            return new Variable(new Value(address));
+        }
     }
 
     /** A new local variable that starts as zeros. */

@@ -2,6 +2,7 @@ package outgrow.llvm;
 
 /** Numbers from the C API. */
 final class Linkage {
+    static final int EXTERNAL = 0;
     static final int AVAILABLE_EXTERNALLY = 1;
     static final int WEAK = 5;
     static final int INTERNAL = 8;

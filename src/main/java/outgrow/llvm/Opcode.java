@@ -38,6 +38,7 @@ public enum Opcode {
     FENCE(55),
     COMPARE_EXCHANGE(56),
     ATOMIC_UPDATE(57),
+    RESUME(58),
     BRANCHING_CALL(67),
     FREEZE(68),
     /** Any other instruction, or a value that is not an operation. */

@@ -211,6 +211,16 @@ public record Value(long handle) {
         }
     }
 
+    /** Of a pointer: what it is an offset from. */
+    public Value withoutOffsets() {
+        return opcode() == Opcode.ELEMENT_POINTER ? operand(0).withoutOffsets() : this;
+    }
+
+    /** Of a parameter. */
+    public int parameterIndex() {
+        return new Function(new Value(Llvm.call("LLVMGetParamParent", handle))).parameters().indexOf(this);
+    }
+
     /** Of an alloca. */
     public Type allocatedType() {
         return new Type(Llvm.call("LLVMGetAllocatedType", handle));

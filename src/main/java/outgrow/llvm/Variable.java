@@ -6,6 +6,11 @@ public record Variable(Value address) {
         return !Llvm.test("LLVMIsDeclaration", address.handle());
     }
 
+    /** Whether this module holds all of its uses. */
+    public boolean isLocal() {
+        return Linkage.of(address) == Linkage.INTERNAL || Linkage.of(address) == Linkage.PRIVATE;
+    }
+
     public boolean isReadOnly() {
         return Llvm.test("LLVMIsGlobalConstant", address.handle());
     }

@@ -31,7 +31,7 @@ public record Shell(Path directory, Map<String, String> settings, String input) 
 
     public static Shell in(Path directory) {
         try {
-            return new Shell(Files.createDirectories(directory), DEFAULTS, "");
+            return new Shell(Files.createDirectories(directory), DEFAULTS, "").with("OUTGROW_FOOTPRINTS", "check");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,0 +1,67 @@
+#include "memory/plans.h"
+
+#include "memory/directory.h"
+#include "memory/fetch.h"
+#include "memory/range_set.h"
+
+enum { TABLE_BITS = 13, PAGES_LEARNT_IN_A_VISIT = 384, MOST_RUNS = 2048 };
+// Nothing shows that a page in a plan is no longer used, so a plan is learnt afresh now and then.
+enum { VISITS_IN_A_LIFE = 512 };
+
+struct plan {
+    uint64_t key;
+    uint32_t visits;
+    struct buffer read, written; // range sets of page numbers
+};
+
+PER_THREAD struct plan_visit plan_visit;
+
+static struct plan table[1 << TABLE_BITS];
+
+static struct plan *slot_of(uint64_t key) { return &table[key >> (64 - TABLE_BITS)]; }
+
+static void add_wishes(struct buffer *wishes, struct buffer *set, struct wish wish) {
+    range_set_normalise(set, 1);
+    for (size_t i = 0; i < BUFFER_COUNT(set, struct range); i++) {
+        struct range numbers = BUFFER_ITEMS(set, struct range)[i];
+        for (uintptr_t number = numbers.start; number < numbers.end; number++) {
+            wish.together += page_at(number)->state == ABSENT;
+        }
+    }
+    for (size_t i = 0; i < BUFFER_COUNT(set, struct range); i++) {
+        wish.numbers = BUFFER_ITEMS(set, struct range)[i];
+        buffer_append(wishes, &wish, sizeof wish);
+    }
+}
+
+static void begin_visit(uintptr_t first_miss) {
+    const uint64_t scatter = 0x9e3779b97f4a7c15;
+    uint64_t key = (((plan_visit.place * scatter) ^ first_miss) * scatter) | 1;
+    struct plan *plan = slot_of(key);
+    bool known = plan->key == key;
+    if (!known || ++plan->visits == VISITS_IN_A_LIFE) {
+        buffer_free(&plan->read);
+        buffer_free(&plan->written);
+        *plan = (struct plan){.key = key};
+    }
+    plan_visit.key = key;
+    plan_visit.pages_to_learn = known ? PAGES_LEARNT_IN_A_VISIT : 0;
+    struct buffer wishes = {0};
+    add_wishes(&wishes, &plan->written, (struct wish){.copy = COPY_TO_WRITE, .take = TAKE_IDLE, .claim = true});
+    add_wishes(&wishes, &plan->read, (struct wish){.copy = COPY_AS_USED, .take = TAKE_NEVER});
+    fetch_and_claim(&wishes);
+}
+
+bool plans_note_miss(uintptr_t number, bool writing) {
+    if (plan_visit.key == 0) {
+        begin_visit(number);
+    }
+    struct plan *plan = slot_of(plan_visit.key);
+    struct buffer *set = writing ? &plan->written : &plan->read;
+    if (plan_visit.pages_to_learn == 0 || plan->key != plan_visit.key || BUFFER_COUNT(set, struct range) >= MOST_RUNS) {
+        return false;
+    }
+    plan_visit.pages_to_learn--;
+    range_set_add(set, (struct range){number, number + 1}, 1);
+    return true;
+}

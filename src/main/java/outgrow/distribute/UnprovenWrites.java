@@ -1,0 +1,180 @@
+package outgrow.distribute;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import outgrow.analysis.ControlFlow;
+import outgrow.analysis.Loop;
+import outgrow.analysis.Writes;
+import outgrow.llvm.Block;
+import outgrow.llvm.Builder;
+import outgrow.llvm.Function;
+import outgrow.llvm.IrModule;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Value;
+
+/**
+ * Sets a thread's flag wherever it may write outside its stack and outside a loop with a write set. A barrier that finds
+ * the flags clear has only the write sets to look at. See runtime/memory/writes.h.
+ *
+ * <p>Only functions that lead to a barrier or a loop in this module are marked; a call of any other is one write, or
+ * none. A marked function may return to code that knows nothing of this, so it then sets a second flag, which callers that
+ * do know take back.
+ */
+final class UnprovenWrites {
+    private static final Set<String> BARRIERS = Set.of("outgrow_barrier", "outgrow_fork", "outgrow_reduce");
+    private static final Set<String> LOOP_STARTS = Set.of("outgrow_loop_begin", "outgrow_dispatch_begin");
+
+    /** They write nothing shared, or set the flag themselves. */
+    private static final Set<String> HARMLESS = Set.of("""
+            omp_get_max_threads omp_get_num_threads omp_get_thread_num omp_get_wtime outgrow.count_down
+            outgrow_atomic_begin outgrow_atomic_end outgrow_atomic_end_reading outgrow_dispatch_next outgrow_enter_masked
+            outgrow_enter_region_alone outgrow_enter_single outgrow_flush outgrow_fork_only_if outgrow_leave_region_alone
+            outgrow_leave_single outgrow_lock outgrow_loop_end outgrow_loop_footprint outgrow_loop_writes
+            outgrow_request_threads outgrow_threadprivate outgrow_threadprivate_cached outgrow_unlock""".split("\\s+"));
+
+    private final IrModule module;
+    private final Set<Block> proven;
+    private final Set<Function> direct = new LinkedHashSet<>();
+    private final Set<Function> marked = new LinkedHashSet<>();
+    private final Set<Function> exposed = new HashSet<>();
+    private final Map<Function, Boolean> writers = new HashMap<>();
+    private final Value unproven;
+    private final Value returned;
+
+    private UnprovenWrites(IrModule module, Set<Block> proven) {
+        this.module = module;
+        this.proven = proven;
+        unproven = module.declareThreadLocal("outgrow_wrote_unproven", module.integer(8)).address();
+        returned = module.declareThreadLocal("outgrow_returned_unproven", module.integer(8)).address();
+    }
+
+    static void mark(IrModule module, Set<Block> proven) {
+        List<Value> calls = Stream.concat(BARRIERS.stream(), LOOP_STARTS.stream())
+                .sorted()
+                .flatMap(name -> module.callsOf(name).stream())
+                .toList();
+        if (!calls.isEmpty()) {
+            UnprovenWrites pass = new UnprovenWrites(module, proven);
+            pass.chooseFunctions(calls);
+            pass.marked.forEach(pass::markFunction);
+        }
+    }
+
+    private void chooseFunctions(List<Value> calls) {
+        calls.forEach(call -> direct.add(call.block().function()));
+        module.callsOf("outgrow_fork").forEach(fork -> fork.operand(0).asFunction().ifPresent(direct::add));
+        marked.addAll(direct);
+        for (Deque<Function> pending = new ArrayDeque<>(direct); !pending.isEmpty(); ) {
+            pending.pop().calls().stream().map(call -> call.block().function()).filter(marked::add).forEach(pending::add);
+        }
+        marked.stream().filter(UnprovenWrites::mayReturnToStranger).forEach(exposed::add);
+    }
+
+    private static boolean mayReturnToStranger(Function function) {
+        return !function.isLocal()
+                || function.value().users().stream()
+                        .anyMatch(user -> !user.calls("outgrow_fork")
+                                && (user.callee().filter(function::equals).isEmpty()
+                                        || user.arguments().contains(function.value())));
+    }
+
+    /** Whether the body that the linker chooses is sure to be marked. */
+    private boolean marksItself(Function callee) {
+        return marked.contains(callee) && !callee.isReplaceable() && (!callee.isDuplicated() || direct.contains(callee));
+    }
+
+    private boolean mayClearFlag(Value instruction) {
+        return instruction.callee().filter(callee -> BARRIERS.contains(callee.name()) || marksItself(callee)).isPresent();
+    }
+
+    private boolean writes(Value instruction) {
+        OptionalInt pointer = Writes.pointerOperandOf(instruction);
+        if (pointer.isPresent()) {
+            return instruction.operand(pointer.getAsInt()).withoutOffsets().opcode() != Opcode.ALLOCA;
+        }
+        return !Writes.none(instruction) && instruction.callee().map(this::writes).orElse(true);
+    }
+
+    private boolean writes(Function callee) {
+        if (HARMLESS.contains(callee.name()) || LOOP_STARTS.contains(callee.name())) {
+            return false;
+        }
+        if (!callee.hasBody() || callee.isReplaceable() || marked.contains(callee)) {
+            return true;
+        }
+        if (writers.putIfAbsent(callee, true) == null) { // a function that calls itself stays a writer
+            module.promoteLocals(callee);
+            writers.put(callee, callee.instructions().stream().anyMatch(this::writes));
+        }
+        return writers.getOrDefault(callee, true);
+    }
+
+    private void markFunction(Function function) {
+        module.promoteLocals(function);
+        ControlFlow flow = new ControlFlow(function);
+        Set<Value> places = new LinkedHashSet<>();
+        for (Block block : flow.blocks()) {
+            if (!proven.contains(block)) {
+                List<Value> firstWrites = firstWritesIn(block);
+                Optional<List<Value>> hoisted = firstWrites.isEmpty() ? Optional.empty() : beforeLoopAround(flow, block);
+                places.addAll(hoisted.orElse(firstWrites));
+            }
+        }
+        List<Value> instructions = function.instructions();
+        places.forEach(place -> set(place, unproven, 1));
+        for (Value instruction : instructions) {
+            boolean leaves = instruction.opcode() == Opcode.RETURN || instruction.opcode() == Opcode.RESUME;
+            if (leaves && exposed.contains(function)) {
+                set(instruction, returned, 1);
+            } else if (instruction.opcode() == Opcode.CALL
+                    && instruction.callee().filter(callee -> exposed.contains(callee) && marksItself(callee)).isPresent()) {
+                set(instruction.next(), returned, 0);
+            }
+        }
+        if (exposed.contains(function)) {
+            Builder entry = Builder.before(module, function.entry().first());
+            Value before = entry.load(module.integer(8), unproven);
+            entry.store(entry.binary(Opcode.OR, before, entry.load(module.integer(8), returned)), unproven);
+        }
+    }
+
+    private List<Value> firstWritesIn(Block block) {
+        Stream.Builder<Value> found = Stream.builder();
+        boolean flagSet = false;
+        for (Value instruction : block.instructions()) {
+            if (mayClearFlag(instruction)) {
+                flagSet = false;
+            } else if (!flagSet && writes(instruction)) {
+                found.add(instruction);
+                flagSet = true;
+            }
+        }
+        return found.build().toList();
+    }
+
+    /** The ways into the outermost loop around a block in which the flag, once set, stays set. */
+    private Optional<List<Value>> beforeLoopAround(ControlFlow flow, Block block) {
+        return flow.loopsAround(block).stream()
+                .filter(loop -> loop.blocks().stream().flatMap(each -> each.instructions().stream()).noneMatch(this::mayClearFlag))
+                .map(loop -> entriesOf(flow, loop))
+                .filter(entries -> entries.stream().noneMatch(this::mayClearFlag))
+                .findFirst();
+    }
+
+    private static List<Value> entriesOf(ControlFlow flow, Loop loop) {
+        return flow.predecessorsOf(loop.header()).stream().filter(block -> !loop.contains(block)).map(Block::terminator).toList();
+    }
+
+    private void set(Value before, Value flag, int value) {
+        Builder.before(module, before).store(module.integer(8).constant(value), flag);
+    }
+}

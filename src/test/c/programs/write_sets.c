@@ -1,0 +1,139 @@
+// Every way of writing that a barrier could overlook if it trusted the loops' write sets alone. Each is repeated until
+// the pages are subscribed to, and followed by a loop in which every thread reads what the others wrote.
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROWS = 12, COLUMNS = 700, ROUNDS = 8 };
+
+static long cells[ROWS][COLUMNS];
+static unsigned long sums[ROWS][COLUMNS];
+static long counts[ROWS][COLUMNS];
+static long *cursors[ROWS];
+static int round_number;
+
+// Not static, so it has to allow for callers that know nothing of write sets.
+void read_everything(void) {
+#pragma omp parallel for
+    for (int i = 0; i < ROWS; i++) {
+        for (int k = 0; k < ROWS; k++) {
+            for (int j = 0; j < COLUMNS; j++) {
+                sums[i][j] = (sums[i][j] * 3) + (unsigned long)cells[k][j];
+            }
+        }
+    }
+}
+
+static void (*volatile read_from_afar)(void) = read_everything;
+
+static void in_serial_code(void) { cells[ROWS - 1][round_number]++; }
+
+static void after_an_unknown_call(void) {
+    read_from_afar();
+    cells[ROWS - 1][round_number] += 2;
+    read_from_afar();
+    cells[ROWS - 2][round_number] += 2;
+}
+
+static int by_size_after_reading(const void *one, const void *other) {
+    read_everything();
+    return (*(const long *)one > *(const long *)other) - (*(const long *)one < *(const long *)other);
+}
+
+static void in_a_library_that_calls_back(void) {
+    cells[ROWS - 1][0] = 1000 + round_number;
+    cells[ROWS - 1][1] = round_number;
+    qsort(cells[ROWS - 1], 2, sizeof cells[0][0], by_size_after_reading);
+}
+
+static void between_loops(void) {
+#pragma omp parallel
+    {
+#pragma omp for
+        for (int i = 0; i < ROWS; i++) {
+            counts[i][1]++;
+        }
+        if (omp_get_thread_num() == omp_get_num_threads() - 1) {
+            cells[0][round_number] += 3;
+        }
+    }
+}
+
+static void through_a_table(void) {
+    static const int rows[ROWS] = {11, 3, 7, 0, 9, 1, 10, 2, 8, 4, 6, 5};
+#pragma omp parallel for
+    for (int i = 0; i < ROWS; i++) {
+        cells[rows[i]][round_number] += i;
+    }
+}
+
+static void up_to_a_count_that_the_loop_raises(void) {
+#pragma omp parallel for
+    for (int i = 0; i < ROWS; i++) {
+        long before = counts[i][0];
+        counts[i][0] += 3;
+        for (long k = before; k < counts[i][0]; k++) {
+            cells[i][k] += 5;
+        }
+    }
+}
+
+static void through_a_pointer_that_the_loop_sets(void) {
+#pragma omp parallel for
+    for (int i = 0; i < ROWS; i++) {
+        cursors[i] = cells[i];
+        memset(cursors[i], round_number, (size_t)round_number * sizeof(long));
+        cursors[i] = counts[i] + 2;
+    }
+}
+
+static void with_a_variable_that_steps_along(void) {
+    int first = 0;
+#pragma omp parallel for firstprivate(first)
+    for (int i = 0; i < ROWS; i++) {
+        cells[i][first++] += 7;
+    }
+}
+
+static void with_a_negative_divisor(void) {
+    int divisor = round_number % 2 == 0 ? -1 - (round_number / ROUNDS) : 1;
+#pragma omp parallel for
+    for (int i = 0; i < ROWS; i++) {
+        cells[(divisor < 0 ? ROWS - 1 : 0) + (i / divisor)][round_number] += 9;
+    }
+}
+
+static void by_reduction(void) {
+#pragma omp parallel for reduction(+ : cells[ROWS - 1][ : 4])
+    for (int i = 0; i < ROWS; i++) {
+        cells[ROWS - 1][i % 4] += i;
+    }
+}
+
+static void dynamically(void) {
+#pragma omp parallel for schedule(dynamic)
+    for (int i = 0; i < ROWS; i++) {
+        for (int j = 0; j < COLUMNS; j++) {
+            cells[i][j] += j;
+        }
+    }
+}
+
+int main(void) {
+    void (*const ways[])(void) = {in_serial_code, after_an_unknown_call, in_a_library_that_calls_back, between_loops,
+        through_a_table, up_to_a_count_that_the_loop_raises, through_a_pointer_that_the_loop_sets,
+        with_a_variable_that_steps_along, with_a_negative_divisor, by_reduction, dynamically};
+    for (size_t way = 0; way < sizeof ways / sizeof ways[0]; way++) {
+        for (round_number = 0; round_number < ROUNDS; round_number++) {
+            ways[way]();
+            read_everything();
+        }
+        unsigned long total = 0;
+        for (int i = 0; i < ROWS * COLUMNS; i++) {
+            total = (total * 31) + sums[i / COLUMNS][i % COLUMNS];
+        }
+        printf("%zu %lu\n", way, total);
+    }
+    return 0;
+}
