@@ -13,6 +13,7 @@
 #include "memory/tokens.h"
 #include "memory/updates.h"
 #include "net/transport.h"
+#include "openmp/block_writes.h"
 #include "openmp/queries.h"
 #include "openmp/team.h"
 #include "os/images.h"
@@ -110,7 +111,7 @@ static void open_memory(struct node node, size_t stack_bytes) {
         }
     }
     buffer_free(&values);
-    shared_heap_init();
+    shared_heap_init(outgrow_split_fill);
     malloc_init();
 }
 

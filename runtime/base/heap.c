@@ -6,7 +6,6 @@
 
 // Small objects come from slabs of one size class, in steps of 1/16 so that an array with a malloc per row wastes
 // little. Larger ones are runs of pages.
-#define SMALL_LIMIT (64 * KIB)
 #define RUN_LIMIT (4 * TIB)
 enum { GRAIN = 16, STEPS = 16, LINEAR_LIMIT = GRAIN * STEPS };
 
@@ -143,7 +142,7 @@ struct allocation heap_allocate(struct heap *heap, size_t size, size_t alignment
     }
     size = round_up(max_size(size, 1), min_size(alignment, PAGE_BYTES));
     pthread_mutex_lock(&heap->lock);
-    if (size <= SMALL_LIMIT && alignment <= PAGE_BYTES) {
+    if (size <= HEAP_SMALL_LIMIT && alignment <= PAGE_BYTES) {
         // Rounding a multiple of the alignment up to its class gives another multiple, and slabs start on a page.
         result.address = take_small(heap, class_of(size));
     } else {

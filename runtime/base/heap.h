@@ -7,6 +7,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+// Anything larger is a run of whole pages.
+#define HEAP_SMALL_LIMIT (64 * KIB)
 enum { HEAP_SIZE_CLASSES = 145 };
 
 // A growing array that does not itself depend on an allocator.

@@ -6,7 +6,7 @@
 #include "os/mapping.h"
 #include "os/pages.h"
 
-#define MOST_SPARE_BYTES (10 * MIB)
+#define MOST_SPARE_BYTES (14 * MIB)
 
 // A hold has a block of addresses, and works as a stack: the first `backed` bytes have memory, the others have none.
 struct hold {

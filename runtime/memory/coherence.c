@@ -3,6 +3,7 @@
 #include "memory/cache.h"
 #include "memory/readers.h"
 #include "memory/shared_heap.h"
+#include "memory/spill.h"
 #include "memory/tokens.h"
 #include "memory/updates.h"
 #include "memory/writes.h"
@@ -10,6 +11,7 @@
 #include "net/exchange.h"
 
 PER_THREAD enum role thread_role;
+PER_THREAD bool thread_is_alone;
 
 enum { MAY_NEED_RELAY = 1 };
 
@@ -17,7 +19,10 @@ static bool outsider_running;
 
 void coherence_note_outsider(bool running) { outsider_running = running; }
 
+bool coherence_is_alone(void) { return thread_is_alone && !outsider_running; }
+
 void coherence_release(void) {
+    spill_finish();
     readers_send_notices();
     updates_release();
     readers_await_notices();
@@ -26,8 +31,10 @@ void coherence_release(void) {
 void coherence_acquire(void) { cache_return_borrowed(); }
 
 void coherence_barrier(void) {
+    thread_is_alone = true;
     exchange_clear();
     tokens_before_barrier();
+    spill_finish();
     shared_heap_post_purge();
     bool needs_relay = false;
     if (outsider_running) {
@@ -53,4 +60,5 @@ void coherence_barrier(void) {
     engine_next_epoch();
     cache_review();
     engine_finish_sending();
+    thread_is_alone = false;
 }

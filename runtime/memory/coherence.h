@@ -40,7 +40,13 @@ enum role {
 
 extern PER_THREAD enum role thread_role;
 
+// Set while the calling thread is in the runtime and no other thread of the team runs on this rank.
+extern PER_THREAD bool thread_is_alone;
+
 // These need the engine's lock.
+
+// Whether the program cannot be writing on this rank just now.
+bool coherence_is_alone(void);
 
 // Returns when this rank's writes have reached every home and subscriber.
 void coherence_release(void);

@@ -28,13 +28,14 @@ FOR_EACH_PROCESSOR static uint64_t collect(const volatile line *page, line *twin
     return lines;
 }
 
-const struct diff *diff_make(uint64_t page, const char *bytes, char *twin) {
+struct diff *diff_make(uint64_t page, const char *bytes, char *twin) {
     static _Alignas(struct diff) char storage[sizeof(struct diff) + (LINES * sizeof(struct diff_line))];
     if (memcmp(bytes, twin, PAGE_BYTES) == 0) {
         return NULL;
     }
     struct diff *diff = (struct diff *)storage;
     diff->page = page;
+    diff->final = false;
     diff->lines = collect((const line *)bytes, (line *)twin, diff->changes);
     return diff->lines == 0 ? NULL : diff;
 }

@@ -10,7 +10,8 @@
 #include <stdint.h>
 
 struct diff {
-    uint64_t page;
+    uint64_t page : 63;
+    uint64_t final : 1; // it comes from the home, so it is not to be passed on
     uint64_t lines;
     struct diff_line {
         uint64_t changed;
@@ -24,7 +25,7 @@ static inline size_t diff_size(const struct diff *diff) {
 
 // Returns null if nothing changed; otherwise the diff, valid until the next call, and the twin is brought up to date.
 // Other threads may be writing the page: the diff and the twin get the same reading of each line.
-const struct diff *diff_make(uint64_t page, const char *bytes, char *twin);
+struct diff *diff_make(uint64_t page, const char *bytes, char *twin);
 
 const struct diff *diff_read(struct reader *reader);
 

@@ -89,6 +89,20 @@ void page_remove_subscriber(struct page *page, int rank) {
     }
 }
 
+struct range directory_span_at_home(struct range numbers) {
+    struct range span = {0};
+    for (uintptr_t start = block_start(numbers.start); start < numbers.end; start += BLOCK_PAGES) {
+        const struct page *leaf = directory_blocks[start / BLOCK_PAGES].leaf;
+        struct range part = range_overlap(numbers, block_around(start));
+        for (uintptr_t number = part.start; leaf != NULL && number < part.end; number++) {
+            if (leaf[number - start].claimed) {
+                span = (struct range){span.end == 0 ? number : span.start, number + 1};
+            }
+        }
+    }
+    return span;
+}
+
 void directory_compact(uintptr_t number) {
     struct block *block = &directory_blocks[number / BLOCK_PAGES];
     if (block->leaf == NULL) {

@@ -104,6 +104,9 @@ void page_claim(struct page *page);
 void page_add_subscriber(struct page *page, int rank);
 void page_remove_subscriber(struct page *page, int rank);
 
+// From the first to the last of these pages that a parallel loop uses at home here.
+struct range directory_span_at_home(struct range numbers);
+
 // Frees the leaf of this page's block if it says nothing that the block's entry could not.
 void directory_compact(uintptr_t number);
 

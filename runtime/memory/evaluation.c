@@ -30,7 +30,10 @@ static void enumerate(struct buffer *set, struct range first, const struct dimen
         take_step();
         range_set_add(set, first, PAGE_BYTES);
         if (BUFFER_COUNT(set, struct range) > MAX_RANGES) {
-            evaluation_abandon();
+            range_set_normalise(set, PAGE_BYTES);
+            if (BUFFER_COUNT(set, struct range) > MAX_RANGES / 2) {
+                evaluation_abandon();
+            }
         }
         return;
     }

@@ -10,7 +10,7 @@
 #include "os/pages.h"
 
 // A home must have room for the copies that all ranks may be asking for at once.
-enum { PAGES_UNDER_WAY_IN_JOB = 8 * BLOCK_PAGES };
+enum { PAGES_UNDER_WAY_IN_JOB = 4 * BLOCK_PAGES };
 
 struct pending_request {
     int home;
@@ -110,7 +110,9 @@ static void on_pages(struct message *message) {
 void fetch_accept_gift(struct message *message) {
     gift_came = true;
     accept_runs(message);
-    engine_answer(message->from, true);
+    struct buffer thanks = message_begin(MESSAGE_THANKS);
+    BUFFER_PUSH(&thanks, uint64_t, spill_has_room(false));
+    engine_send(message->from, &thanks);
 }
 
 static void send_request(struct pending_request *request) {

@@ -4,6 +4,7 @@
 #include "memory/cache.h"
 #include "memory/directory.h"
 #include "memory/fetch.h"
+#include "memory/plans.h"
 #include "memory/range_set.h"
 
 // A footprint that took this many steps and brought nothing is tried less often.
@@ -86,6 +87,9 @@ static size_t fetch_all(const struct evaluation *evaluation) {
     for (enum use use = 0; use < USES; use++) {
         range_set_normalise(&addresses[use], PAGE_BYTES);
         add_wishes(&wishes, &addresses[use], use);
+        if (use != READ_BY_ALL && addresses[use].size > 0) {
+            plan_visit.footprint = plans_digest(plan_visit.footprint, BUFFER_ITEMS(&addresses[use], struct range)->start);
+        }
         buffer_free(&addresses[use]);
     }
     return fetch_and_claim(&wishes);

@@ -217,7 +217,7 @@ bool home_give(struct range numbers, bool even_claimed, int to) {
     block_note_ousted(numbers.start);
     directory_compact(numbers.start);
     cargo_send(hold, to);
-    engine_ask(to, &gift.message); // it must not still be travelling when a barrier purges its pages
+    engine_send(to, &gift.message);
     return true;
 }
 

@@ -47,5 +47,5 @@ void home_adopt(struct range numbers, bool claim);
 // Backs untouched pages at home with zeros, or with `contents`.
 void home_populate(struct range numbers, const void *contents, bool claim);
 
-// Gives `to` those pages of a block that are free to move, and waits until it has them. False if there are none.
+// Gives `to` those pages of a block that are free to move. False if there are none.
 bool home_give(struct range numbers, bool even_claimed, int to);

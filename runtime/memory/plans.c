@@ -35,8 +35,7 @@ static void add_wishes(struct buffer *wishes, struct buffer *set, struct wish wi
 }
 
 static void begin_visit(uintptr_t first_miss) {
-    const uint64_t scatter = 0x9e3779b97f4a7c15;
-    uint64_t key = (((plan_visit.place * scatter) ^ first_miss) * scatter) | 1;
+    uint64_t key = plans_digest(plans_digest(0, plan_visit.place), plan_visit.footprint != 0 ? plan_visit.footprint : first_miss) | 1;
     struct plan *plan = slot_of(key);
     bool known = plan->key == key;
     if (!known || ++plan->visits == VISITS_IN_A_LIFE) {

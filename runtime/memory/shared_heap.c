@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "memory/budget.h"
 #include "memory/coherence.h"
+#include "memory/spares.h"
 #include "memory/twins.h"
 #include "memory/writes.h"
 #include "net/engine.h"
@@ -19,6 +20,7 @@ struct heap_question {
 };
 
 static struct heap heap;
+static fill_function *fill_elsewhere;
 static atomic_bool purge_due;
 static atomic_bool closed;
 
@@ -34,20 +36,27 @@ static void purge_soon(void) {
     }
 }
 
-void *shared_allocate(size_t size, size_t alignment, bool zeroed) {
+static struct allocation allocate_anew(size_t size, size_t alignment, bool zeroed) {
     // Clearing stale pages would draw them all to this rank; purged ones are zeros for nothing.
     if (size >= LARGE_BYTES && heap.stale_bytes > 0 &&
         (heap_would_grow(&heap, size) ? heap.stale_bytes > STALE_LIMIT : zeroed)) {
         purge_soon();
     }
-    struct allocation allocation = heap_allocate(&heap, size, alignment);
+    return heap_allocate(&heap, size, alignment);
+}
+
+void *shared_allocate(size_t size, size_t alignment, bool zeroed) {
+    struct allocation allocation = {spares_take(&heap, size, alignment), false};
+    if (allocation.address == NULL) {
+        allocation = allocate_anew(size, alignment, zeroed);
+    }
     if (job.rank == 0) {
-        budget_note_data(arena_global_bytes() + heap.live_bytes);
+        budget_note_data(arena_global_bytes() + heap.live_bytes - spares_bytes());
     } else {
-        budget_note_own_heap(heap.live_bytes);
+        budget_note_own_heap(heap.live_bytes - spares_bytes());
     }
     if (zeroed && !allocation.zeroed && allocation.address != NULL) {
-        memset(allocation.address, 0, size);
+        memset(allocation.address, 0, size >= LARGE_BYTES ? fill_elsewhere(allocation.address, 0, size) : size);
     }
     return allocation.address;
 }
@@ -57,8 +66,12 @@ static size_t answer(struct heap_question question) {
     if (!range_holds(heap.addresses, question.address)) {
         return 0;
     }
-    size_t size = heap_usable_size(&heap, (void *)question.address);
-    return !question.free_it || heap_free(&heap, (void *)question.address) ? size : 0;
+    void *address = (void *)question.address;
+    size_t size = heap_usable_size(&heap, address);
+    if (size > HEAP_SMALL_LIMIT && spares_include(address)) {
+        return 0;
+    }
+    return !question.free_it || spares_keep(&heap, address, size) || heap_free(&heap, address) ? size : 0;
 }
 
 static void on_question(struct message *message) {
@@ -127,7 +140,8 @@ void shared_heap_apply_purges(void) {
     }
 }
 
-void shared_heap_init(void) {
+void shared_heap_init(fill_function *fill) {
+    fill_elsewhere = fill;
     heap_init(&heap, arena_heap_of(job.rank));
     budget_note_data(arena_global_bytes());
     engine_on(MESSAGE_HEAP, on_question);

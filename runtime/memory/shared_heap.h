@@ -1,13 +1,16 @@
 // The program's heap. Each rank allocates from addresses of its own, and any rank may use or free the result.
 //
-// Freed pages stay where they are, so that an array allocated in every time step keeps its placement. They are
+// Freed pages stay where they are, for the next array. They are
 // purged from all ranks, at a barrier, when the heap would otherwise grow beside them.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-void shared_heap_init(void);
+// May have other ranks fill their parts, and returns how many bytes it has left undone: all or none.
+typedef size_t fill_function(char *to, long value, size_t size);
+
+void shared_heap_init(fill_function *fill);
 
 // After this, freeing does nothing.
 void shared_heap_close(void);

@@ -7,7 +7,7 @@
 #include "net/engine.h"
 
 // The newest blocks are probably still being filled, one for each array that a loop writes.
-enum { BLOCKS_IN_USE = 8 };
+enum { BLOCKS_IN_USE = 8, GIFTS_UNDER_WAY = 2 };
 #define RETRY_AFTER_BYTES (4 * MIB)
 
 struct room_question {
@@ -18,6 +18,8 @@ struct room_question {
 static struct block_list with_unclaimed = {.bit = LIST_UNCLAIMED};
 static struct block_list with_home_pages = {.bit = LIST_HOME};
 static int receiver;
+static bool receiver_has_room; // as it last said
+static int gifts_under_way;
 static size_t refused_at; // this rank's bytes when it last found no room anywhere
 
 static size_t home_bytes(void) { return residency.home_pages * PAGE_BYTES; }
@@ -29,8 +31,24 @@ void spill_admit(uintptr_t number) {
     }
 }
 
+bool spill_has_room(bool urgent) {
+    bool fits = home_bytes() + ((GIFTS_UNDER_WAY + 1) * BLOCK_BYTES) <= budget_ceiling();
+    return fits && (urgent || home_bytes() < budget_share());
+}
+
+static bool are_under_way_at_most(const void *most) { return gifts_under_way <= *(const int *)most; }
+
+void spill_finish(void) {
+    engine_await(are_under_way_at_most, &(int){0});
+    receiver_has_room = false;
+}
+
 // Fills one rank after the other, so that an array written from front to back ends up in blocks.
 static bool find_receiver(bool urgent) {
+    if (receiver_has_room && !urgent) {
+        return true;
+    }
+    spill_finish();
     for (int tries = 0; tries < job.ranks; tries++, receiver = (receiver + 1) % job.ranks) {
         if (receiver != job.rank) {
             struct buffer question = message_begin(MESSAGE_ROOM);
@@ -46,15 +64,22 @@ static bool find_receiver(bool urgent) {
 static void on_room(struct message *message) {
     struct room_question question = READ(&message->body, struct room_question);
     budget_note_data(question.data_bytes);
-    bool fits = home_bytes() + (2 * BLOCK_BYTES) <= budget_ceiling();
-    engine_answer(message->from, fits && (question.urgent || home_bytes() < budget_share()));
+    engine_answer(message->from, spill_has_room(question.urgent));
+}
+
+static void on_thanks(struct message *message) {
+    receiver_has_room = READ(&message->body, uint64_t);
+    gifts_under_way--;
 }
 
 // Returns whether a block had anything to give.
 static bool give_newest_idle_block(struct block_list *list, bool even_claimed) {
     size_t length = list_length(list);
     struct range numbers = list_take(list, length > BLOCKS_IN_USE ? length - BLOCKS_IN_USE - 1 : 0);
-    return home_give(numbers, even_claimed, receiver);
+    bool gave = home_give(numbers, even_claimed, receiver);
+    gifts_under_way += gave;
+    engine_await(are_under_way_at_most, &(int){GIFTS_UNDER_WAY - 1});
+    return gave;
 }
 
 // Returns false if there is nothing to give, or nowhere to put it.
@@ -83,5 +108,6 @@ void spill_as_needed(void) {
 
 void spill_init(void) {
     engine_on(MESSAGE_ROOM, on_room);
+    engine_on(MESSAGE_THANKS, on_thanks);
     engine_on(MESSAGE_GIFT, fetch_accept_gift);
 }

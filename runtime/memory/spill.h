@@ -2,6 +2,7 @@
 // Needs the engine's lock.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 void spill_init(void);
@@ -11,3 +12,9 @@ void spill_admit(uintptr_t number);
 
 // May wait for other ranks. Stops the job if the data cannot fit.
 void spill_as_needed(void);
+
+// Whether this rank would take another block.
+bool spill_has_room(bool urgent);
+
+// Waits until all gifts have arrived. None may still be travelling when a barrier purges its pages.
+void spill_finish(void);

@@ -3,6 +3,7 @@
 #include "base/private_heap.h"
 #include "memory/budget.h"
 #include "memory/cache.h"
+#include "memory/coherence.h"
 #include "memory/diff.h"
 #include "memory/readers.h"
 #include "memory/twins.h"
@@ -13,10 +14,16 @@
 // A few twins cost little, and get more patience each time that they prove to be still in use.
 enum { PATIENCE = 24, FEW_TWINS = 64, MAX_PATIENCE_LEVEL = 8, BRIEF_PATIENCE = 2 };
 
+// More than this for one rank goes ahead of the barrier, in pieces that stay in the processor's cache.
+#define PIECE_BYTES (26 * KIB)
+enum { PIECES_UNDER_WAY = 32, FEWEST_FOR_BROADCAST = 3 };
+
 // Diffs by the rank that they are for.
 struct outboxes {
     struct buffer *for_rank;
+    struct buffer for_everyone;
     struct buffer used; // of int
+    bool has_piece;
 };
 
 struct update_header {
@@ -34,18 +41,27 @@ static struct outboxes own, relays;
 static int unacknowledged, unacknowledged_relays;
 static int barriers_as_newcomer;
 
-static void queue(struct outboxes *boxes, int to, const struct diff *diff) {
-    if (boxes->for_rank[to].size == 0) {
+static struct diff *queue(struct outboxes *boxes, int to, const struct diff *diff) {
+    struct buffer *box = to == TO_EVERYONE ? &boxes->for_everyone : &boxes->for_rank[to];
+    if (box->size == 0 && to != TO_EVERYONE) {
         BUFFER_PUSH(&boxes->used, int, to);
     }
-    buffer_append(&boxes->for_rank[to], diff, diff_size(diff));
+    struct diff *copy = memcpy(buffer_extend(box, diff_size(diff)), diff, diff_size(diff));
+    boxes->has_piece |= box->size >= PIECE_BYTES && to != TO_EVERYONE;
+    return copy;
 }
 
-static void queue_for_subscribers(struct outboxes *boxes, const struct page *page, int except,
-                                  const struct diff *diff) {
-    for (size_t i = 0; page->subscribers != NULL && i < page->subscribers->count; i++) {
+// At a barrier, what many ranks need is broadcast, so that its home is no hot spot.
+static void queue_for_subscribers(struct outboxes *boxes, const struct page *page, int except, const struct diff *diff,
+                                  bool at_barrier) {
+    size_t count = page->subscribers == NULL ? 0 : page->subscribers->count;
+    if (at_barrier && count >= FEWEST_FOR_BROADCAST && 2 * count >= (size_t)job.ranks && except == job.rank) {
+        queue(boxes, TO_EVERYONE, diff)->final = true;
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
         if (page->subscribers->ranks[i] != except) {
-            queue(boxes, page->subscribers->ranks[i], diff);
+            queue(boxes, page->subscribers->ranks[i], diff)->final = true;
         }
     }
 }
@@ -61,6 +77,7 @@ static int send_all(struct outboxes *boxes, struct update_header header) {
         engine_send(to, &message);
     }
     boxes->used.size = 0;
+    boxes->has_piece = false;
     return sent;
 }
 
@@ -69,17 +86,21 @@ static void post_all(struct outboxes *boxes, enum parcel_kind kind) {
         int to = BUFFER_ITEMS(&boxes->used, int)[i];
         exchange_post(to, kind, &boxes->for_rank[to]);
     }
+    if (boxes->for_everyone.size > 0) {
+        exchange_post(TO_EVERYONE, kind, &boxes->for_everyone);
+    }
     boxes->used.size = 0;
+    boxes->has_piece = false;
 }
 
-static bool queue_changes(struct twin *twin) {
+static bool queue_changes(struct twin *twin, bool at_barrier) {
     const struct diff *diff = diff_make(twin->page, page_bytes(twin->page), twin->bytes);
     if (diff == NULL) {
         return false;
     }
     const struct page *page = page_at(twin->page);
     if (page_is_home(page)) {
-        queue_for_subscribers(&own, page, job.rank, diff);
+        queue_for_subscribers(&own, page, job.rank, diff, at_barrier);
     } else {
         queue(&own, page->home, diff);
     }
@@ -91,7 +112,7 @@ static bool queue_changes(struct twin *twin) {
 static void retire_twinned(struct range numbers) {
     protect_pages(numbers);
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
-        queue_changes(twin_at(page_at(number)->twin));
+        queue_changes(twin_at(page_at(number)->twin), false);
         twin_discard(number);
     }
 }
@@ -109,7 +130,9 @@ void updates_retire(struct range numbers) {
 static void retire_listed(struct buffer *numbers) {
     struct page_runs runs = {.apply = retire_twinned};
     for (size_t i = 0; i < BUFFER_COUNT(numbers, uintptr_t); i++) {
-        runs_add(&runs, BUFFER_ITEMS(numbers, uintptr_t)[i]);
+        if (page_at(BUFFER_ITEMS(numbers, uintptr_t)[i])->state == TWINNED) {
+            runs_add(&runs, BUFFER_ITEMS(numbers, uintptr_t)[i]);
+        }
     }
     runs_finish(&runs);
     buffer_free(numbers);
@@ -120,8 +143,20 @@ static bool is_delivered(const void *unused) {
     return unacknowledged == 0 && unacknowledged_relays == 0;
 }
 
+static bool has_room_for_piece(const void *unused) {
+    (void)unused;
+    return unacknowledged < PIECES_UNDER_WAY;
+}
+
+// Handlers run meanwhile, and may make and discard twins.
+static void send_piece(void) {
+    unacknowledged += send_all(&own, (struct update_header){job.rank, false});
+    engine_poll();
+    engine_await(has_room_for_piece, NULL);
+}
+
 void updates_deliver(void) {
-    unacknowledged = send_all(&own, (struct update_header){job.rank, false});
+    unacknowledged += send_all(&own, (struct update_header){job.rank, false});
     engine_await(is_delivered, NULL);
 }
 
@@ -150,10 +185,17 @@ static bool queue_all_changes(bool at_barrier) {
     bool needs_relay = false;
     struct buffer idle = {0};
     for (size_t i = 0; i < BUFFER_COUNT(suspects, uintptr_t); i++) {
-        struct twin *twin = twin_at(page_at(BUFFER_ITEMS(suspects, uintptr_t)[i])->twin);
-        if (queue_changes(twin)) {
-            bool copy = !page_is_home(page_at(twin->page));
-            needs_relay |= copy && page_at(twin->page)->crowded;
+        if (own.has_piece) {
+            send_piece();
+        }
+        const struct page *page = page_at(BUFFER_ITEMS(suspects, uintptr_t)[i]);
+        if (page->state != TWINNED) {
+            continue;
+        }
+        struct twin *twin = twin_at(page->twin);
+        if (queue_changes(twin, at_barrier)) {
+            bool copy = !page_is_home(page);
+            needs_relay |= copy && page->crowded;
             if (at_barrier && copy) {
                 cache_note_written(twin->page);
             }
@@ -224,7 +266,7 @@ size_t updates_allow_writes(struct range numbers) {
 
 // The announcement is a diff without lines.
 void updates_announce_crowding(uintptr_t number) {
-    queue_for_subscribers(&own, page_at(number), job.rank, &(struct diff){.page = number});
+    queue_for_subscribers(&own, page_at(number), job.rank, &(struct diff){.page = number}, false);
 }
 
 void updates_note_joined_crowd(void) { barriers_as_newcomer = job.ranks > 2 ? 2 : 0; }
@@ -233,12 +275,13 @@ bool updates_pass_barrier_as_newcomer(void) { return barriers_as_newcomer > 0 &&
 
 bool updates_post(void) {
     bool needs_relay = queue_all_changes(true);
+    engine_await(is_delivered, NULL);
     post_all(&own, PARCEL_UPDATES);
     return needs_relay;
 }
 
 // A diff may name a page that this rank has dropped since; whatever it fetches later includes the change.
-static void apply(struct reader diffs, int from, bool relayed, bool threads_running) {
+static void apply(struct reader diffs, int from, bool threads_running) {
     struct page_runs runs = {.apply = unprotect_pages};
     for (struct reader ahead = diffs; ahead.left > 0;) {
         const struct diff *diff = diff_read(&ahead);
@@ -264,8 +307,8 @@ static void apply(struct reader diffs, int from, bool relayed, bool threads_runn
         }
         if (page_is_subscribed(page)) {
             cache_note_updated(diff->page, diff_size(diff));
-        } else if (!relayed) {
-            queue_for_subscribers(&relays, page, from, diff);
+        } else if (!diff->final) {
+            queue_for_subscribers(&relays, page, from, diff, false);
         }
     }
 }
@@ -273,7 +316,9 @@ static void apply(struct reader diffs, int from, bool relayed, bool threads_runn
 bool updates_apply_parcels(enum parcel_kind kind) {
     for (const struct parcel *parcel = exchange_next(kind, NULL); parcel != NULL;
          parcel = exchange_next(kind, parcel)) {
-        apply(parcel->contents, parcel->from, kind == PARCEL_RELAYED_UPDATES, false);
+        if (parcel->from != job.rank) {
+            apply(parcel->contents, parcel->from, false);
+        }
     }
     bool any = relays.used.size > 0;
     post_all(&relays, PARCEL_RELAYED_UPDATES);
@@ -283,7 +328,7 @@ bool updates_apply_parcels(enum parcel_kind kind) {
 // The home relays, so that a subscriber gets a page and its later changes in order.
 static void on_update(struct message *message) {
     struct update_header header = READ(&message->body, struct update_header);
-    apply(message->body, header.origin, header.relayed, true);
+    apply(message->body, header.origin, !coherence_is_alone());
     int passed_on = send_all(&relays, (struct update_header){header.origin, true});
     struct buffer reply = message_begin(MESSAGE_UPDATED);
     BUFFER_PUSH(&reply, struct acknowledgement, header.relayed, passed_on);

@@ -1,6 +1,7 @@
 // Worksharing loops with a static schedule, and the footprints of all loops.
 #include "openmp/loops.h"
 
+#include "memory/coherence.h"
 #include "memory/plans.h"
 #include "memory/writes.h"
 #include "net/engine.h"
@@ -53,7 +54,9 @@ EXPORT int64_t outgrow_attend(int64_t stride) {
     double growth = interval / (now - last_call + 1e-9); // the program may trap division by zero
     last_call = now;
     int saved_errno = errno;
+    thread_is_alone = self.active_level > 0 && team_threads_here() == 1;
     engine_attend(now);
+    thread_is_alone = false;
     errno = saved_errno;
     return 1 + (int64_t)((double)stride * (growth < MOST_GROWTH ? growth : MOST_GROWTH));
 }

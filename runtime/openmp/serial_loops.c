@@ -1,6 +1,6 @@
 // Runs a serial loop as a parallel one when that cannot change the result, so that each rank writes its own part.
 #include "base/units.h"
-#include "memory/coherence.h"
+
 #include "memory/conflicts.h"
 #include "memory/writes.h"
 #include "net/exchange.h"
@@ -77,8 +77,7 @@ static bool is_safe_and_worthwhile(const struct split_loop *loop, int threads) {
 EXPORT int64_t outgrow_split_loop(int64_t count, loop_part *part, const void *inputs, struct loop_site *site,
                                   footprint_function *function, const void *captures) {
     int threads = self.next_size;
-    if (thread_role != ROLE_SERIAL || job.ranks == 1 || threads == 1 || count / ITERATIONS_PER_THREAD < threads ||
-        settings.ignore_footprints) {
+    if (!team_may_split_serial_work() || count / ITERATIONS_PER_THREAD < threads) {
         return 0;
     }
     // A loop that keeps being refused is looked at less and less, unless it has grown.

@@ -244,6 +244,11 @@ struct buffer *team_contribution(void) { return &threads[local_index].contributi
 
 void team_gather(bool ends_region) { meet(true, ends_region); }
 
+bool team_may_split_serial_work(void) {
+    return thread_role == ROLE_SERIAL && job.ranks > 1 && self.next_size > 1 && requested_size == 0 &&
+           !settings.ignore_footprints;
+}
+
 int team_threads_here(void) { return threads_here; }
 int team_local_index(void) { return local_index; }
 

@@ -38,6 +38,9 @@ void team_enter_main(void);
 // What the first thread of every other rank does for the rest of its life.
 _Noreturn void team_serve(void);
 
+// Whether the caller is the program's serial code, and may fork a team of its own accord.
+bool team_may_split_serial_work(void);
+
 // The threads of the current region that are on this rank, and the caller's place among them.
 int team_threads_here(void);
 int team_local_index(void);

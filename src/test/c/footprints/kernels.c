@@ -147,7 +147,24 @@ static void block_copies(void) {
     }
 }
 
+static void tiles(void) {
+    int n = N;
+    int m = M;
+    int tile = K;
+#pragma omp parallel for
+    for (int i0 = 0; i0 < n; i0 += tile) {
+        for (int j0 = 0; j0 < m; j0 += tile) {
+            for (int i = i0; i < (i0 + tile < n ? i0 + tile : n); i++) {
+                for (int j = j0; j < (j0 + tile < m ? j0 + tile : m); j++) {
+                    space[(j * 2 * N) + i] = 1;
+                }
+            }
+        }
+    }
+}
+
 const struct kernel kernels[] = {{"flat", flat},
+{"tiles", tiles},
                                  {"vla_by_columns", vla_by_columns},
                                  {"row_pointers", row_pointers},
                                  {"collapsed", collapsed},

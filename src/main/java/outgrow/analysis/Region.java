@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import outgrow.analysis.Symbol.Bound;
 import outgrow.analysis.Symbol.Counter;
 import outgrow.analysis.Symbol.Loaded;
+import outgrow.analysis.Symbol.Operation;
 import outgrow.analysis.Symbol.Operator;
 
 /**
@@ -67,9 +68,66 @@ public record Region(List<Span> enumerated, Polynomial base, Polynomial size, Li
                 return sampled(span);
             }
         }
+        if (rigour instanceof Rigour.Hint && adjoinsNext(counter)) {
+            return joined(span);
+        }
+        Optional<Region> untiled = rigour instanceof Rigour.Hint ? untiled(span) : Optional.empty();
+        if (untiled.isPresent()) {
+            return untiled.get();
+        }
         List<Span> nest = new ArrayList<>(enumerated);
         nest.addFirst(span);
         return new Region(List.copyOf(nest), base, size, dimensions, use);
+    }
+
+    /** Whether each iteration ends where the next begins, as the rows of a compressed sparse matrix do. */
+    private boolean adjoinsNext(Counter counter) {
+        if (!enumerated.isEmpty() || dimensions.size() != 1 || size.mentions(counter)) {
+            return false;
+        }
+        Dimension row = dimensions.getFirst();
+        Polynomial next = base.substitute(counter, Polynomial.of(counter).plus(1));
+        return row.stride().asNumber().isPresent()
+                && next.isKnown()
+                && next.equals(base.plus(row.stride().times(row.count())));
+    }
+
+    private Region joined(Span span) {
+        Polynomial stride = dimensions.getFirst().stride();
+        Polynomial first = base.substitute(span.counter(), span.start());
+        Polynomial end = base.substitute(span.counter(), span.last().plus(1));
+        return new Region(enumerated, first, size, List.of(new Dimension(stride, end.minus(first).apply(Operator.DIVIDE, stride))), use);
+    }
+
+    /** Joins a loop over tiles with the one inside a tile, whose count is the tile's size except in the last. */
+    private Optional<Region> untiled(Span span) {
+        Counter counter = span.counter();
+        List<Dimension> uneven = dimensions.stream().filter(each -> each.count().mentions(counter)).toList();
+        if (uneven.size() != 1 || shape().filter(each -> each.mentions(counter)).count() != 1) {
+            return Optional.empty();
+        }
+        Dimension inTile = uneven.getFirst();
+        Polynomial slope = base.slopeIn(counter);
+        return alternativesOf(inTile.count(), counter)
+                .filter(tile -> slope.isKnown() && slope.equals(tile.times(inTile.stride())))
+                .findFirst()
+                .map(tile -> tile.times(span.count().plus(-1)).plus(inTile.count().substitute(counter, span.last())))
+                .map(count -> dimensions.stream()
+                        .map(each -> each.equals(inTile) ? new Dimension(each.stride(), count) : each)
+                        .toList())
+                .map(whole -> new Region(enumerated, base.substitute(counter, span.start()), size, whole, use));
+    }
+
+    /** What a polynomial comes to if one choice that depends on the counter goes either way. */
+    private static Stream<Polynomial> alternativesOf(Polynomial polynomial, Counter counter) {
+        return polynomial.symbols().stream()
+                .filter(symbol -> Polynomial.of(symbol).mentions(counter))
+                .flatMap(symbol -> (switch (symbol) {
+                            case Operation choice when choice.operator() == Operator.LESS -> Stream.of(Polynomial.ZERO, ONE);
+                            case Operation choice when choice.operator() == Operator.MINIMUM -> Stream.of(choice.left(), choice.right());
+                            default -> Stream.<Polynomial>empty();
+                        })
+                        .map(outcome -> polynomial.substitute(symbol, outcome)));
     }
 
     private static boolean loadsBy(Symbol symbol, Counter counter) {

@@ -33,7 +33,7 @@ public final class Writes {
         };
     }
 
-    static boolean isBlockWrite(Value call) {
+    public static boolean isBlockWrite(Value call) {
         return call.calls("llvm.memcpy.p") || call.calls("llvm.memmove.p") || call.calls("llvm.memset.p");
     }
 }

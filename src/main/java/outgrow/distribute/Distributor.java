@@ -28,6 +28,7 @@ public final class Distributor {
         Set<Block> proven = Loops.describe(module, starts, options.optimising());
         if (options.optimising()) {
             SerialLoops.rewrite(module, serial);
+            BlockWrites.rewrite(module, serial);
         }
         AutomaticArrays.rewrite(module, serial);
         OpenMpCalls.rewrite(module);

@@ -2,18 +2,18 @@ package outgrow.distribute;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
+
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+
 import java.util.Optional;
-import java.util.OptionalInt;
+
 import java.util.Set;
 import java.util.stream.Stream;
 import outgrow.analysis.ControlFlow;
 import outgrow.analysis.Loop;
-import outgrow.analysis.Writes;
+
 import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
 import outgrow.llvm.Function;
@@ -33,26 +33,19 @@ final class UnprovenWrites {
     private static final Set<String> BARRIERS = Set.of("outgrow_barrier", "outgrow_fork", "outgrow_reduce");
     private static final Set<String> LOOP_STARTS = Set.of("outgrow_loop_begin", "outgrow_dispatch_begin");
 
-    /** They write nothing shared, or set the flag themselves. */
-    private static final Set<String> HARMLESS = Set.of("""
-            omp_get_max_threads omp_get_num_threads omp_get_thread_num omp_get_wtime outgrow.count_down
-            outgrow_atomic_begin outgrow_atomic_end outgrow_atomic_end_reading outgrow_dispatch_next outgrow_enter_masked
-            outgrow_enter_region_alone outgrow_enter_single outgrow_flush outgrow_fork_only_if outgrow_leave_region_alone
-            outgrow_leave_single outgrow_lock outgrow_loop_end outgrow_loop_footprint outgrow_loop_writes
-            outgrow_request_threads outgrow_threadprivate outgrow_threadprivate_cached outgrow_unlock""".split("\\s+"));
-
     private final IrModule module;
     private final Set<Block> proven;
     private final Set<Function> direct = new LinkedHashSet<>();
     private final Set<Function> marked = new LinkedHashSet<>();
     private final Set<Function> exposed = new HashSet<>();
-    private final Map<Function, Boolean> writers = new HashMap<>();
+    private final CalleeWrites calleeWrites;
     private final Value unproven;
     private final Value returned;
 
     private UnprovenWrites(IrModule module, Set<Block> proven) {
         this.module = module;
         this.proven = proven;
+        calleeWrites = new CalleeWrites(module, marked);
         unproven = module.declareThreadLocal("outgrow_wrote_unproven", module.integer(8)).address();
         returned = module.declareThreadLocal("outgrow_returned_unproven", module.integer(8)).address();
     }
@@ -96,28 +89,6 @@ final class UnprovenWrites {
         return instruction.callee().filter(callee -> BARRIERS.contains(callee.name()) || marksItself(callee)).isPresent();
     }
 
-    private boolean writes(Value instruction) {
-        OptionalInt pointer = Writes.pointerOperandOf(instruction);
-        if (pointer.isPresent()) {
-            return instruction.operand(pointer.getAsInt()).withoutOffsets().opcode() != Opcode.ALLOCA;
-        }
-        return !Writes.none(instruction) && instruction.callee().map(this::writes).orElse(true);
-    }
-
-    private boolean writes(Function callee) {
-        if (HARMLESS.contains(callee.name()) || LOOP_STARTS.contains(callee.name())) {
-            return false;
-        }
-        if (!callee.hasBody() || callee.isReplaceable() || marked.contains(callee)) {
-            return true;
-        }
-        if (writers.putIfAbsent(callee, true) == null) { // a function that calls itself stays a writer
-            module.promoteLocals(callee);
-            writers.put(callee, callee.instructions().stream().anyMatch(this::writes));
-        }
-        return writers.getOrDefault(callee, true);
-    }
-
     private void markFunction(Function function) {
         module.promoteLocals(function);
         ControlFlow flow = new ControlFlow(function);
@@ -153,7 +124,7 @@ final class UnprovenWrites {
         for (Value instruction : block.instructions()) {
             if (mayClearFlag(instruction)) {
                 flagSet = false;
-            } else if (!flagSet && writes(instruction)) {
+            } else if (!flagSet && calleeWrites.mayLeaveStack(instruction)) {
                 found.add(instruction);
                 flagSet = true;
             }
