@@ -22,6 +22,7 @@ static struct buffer expired, drifting; // of page numbers
 static struct buffer dropped;           // of struct drop
 static bool holding_subscriptions;
 static atomic_int renewal_epochs_left;
+static _Atomic uint16_t spell;
 
 struct drop {
     uintptr_t page;
@@ -62,7 +63,7 @@ void cache_renew(uintptr_t number) {
     }
 }
 
-bool cache_wants_renewals(void) { return renewal_epochs_left > 0; }
+uint16_t cache_renewal_spell(void) { return renewal_epochs_left > 0 ? spell : 0; }
 
 void cache_note_updated(uintptr_t number, size_t bytes) {
     struct page *page = page_at(number);
@@ -72,7 +73,8 @@ void cache_note_updated(uintptr_t number, size_t bytes) {
     }
     page->credit -= (uint16_t)min_size(cost, page->credit);
     page->drift = 0;
-    if (page->credit < LOW_CREDIT) {
+    if (page->credit < LOW_CREDIT && renewal_epochs_left == 0) {
+        spell = (uint16_t)((spell % UINT16_MAX) + 1);
         renewal_epochs_left = RENEWAL_EPOCHS;
     }
 }

@@ -12,16 +12,16 @@
 // Called when a page has become BORROWED or subscribed.
 void cache_admit(uintptr_t number);
 
-// How an ABSENT page has been needed here. Soon means that updating it, and the pages that are missed `together` with it,
-// would have cost less than fetching them again. Often is soon twice in a row.
+// How an ABSENT page has been needed here. Soon means that updating it, and the pages that are missed `together` with
+// it, would have cost less than fetching them again. Often is soon twice in a row.
 enum habit { NEVER_MISSED, MISSED_BEFORE, MISSED_SOON, MISSED_OFTEN };
 enum habit cache_habit(uintptr_t number, size_t together);
 
 void cache_renew(uintptr_t number);
 
-// Whether some lease is about to run out, so that footprints should be evaluated even without a fault.
-// Needs no lock.
-bool cache_wants_renewals(void);
+// Not zero while some lease is about to run out, so that footprints should be evaluated even without a fault. Each such
+// spell has a number of its own. Needs no lock.
+uint16_t cache_renewal_spell(void);
 
 void cache_note_updated(uintptr_t number, size_t bytes);
 void cache_note_written(uintptr_t number);

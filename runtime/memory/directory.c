@@ -10,7 +10,9 @@ struct residency residency;
 struct block *directory_blocks;
 uint32_t release_clock = 1;
 
-void directory_init(void) { directory_blocks = mapping_anywhere(ADDRESS_LIMIT / BLOCK_BYTES * sizeof *directory_blocks); }
+void directory_init(void) {
+    directory_blocks = mapping_anywhere(ADDRESS_LIMIT / BLOCK_BYTES * sizeof *directory_blocks);
+}
 
 struct block *block_of(uintptr_t number) {
     struct block *block = &directory_blocks[number / BLOCK_PAGES];
@@ -24,7 +26,8 @@ struct block *block_of(uintptr_t number) {
 struct page *directory_add_leaf(uintptr_t number) {
     struct block *block = &directory_blocks[number / BLOCK_PAGES];
     int home = block->moved_to == 0 ? arena_first_home(number) : block->moved_to - 1;
-    struct page first = {.home = (uint16_t)home, .state = page_is_stack(number) && home == job.rank ? EXCLUSIVE : ABSENT};
+    struct page first = {.home = (uint16_t)home,
+                         .state = page_is_stack(number) && home == job.rank ? EXCLUSIVE : ABSENT};
     block->leaf = private_allocate(BLOCK_PAGES * sizeof first);
     for (size_t i = 0; i < BLOCK_PAGES; i++) {
         block->leaf[i] = first;

@@ -27,16 +27,16 @@ struct page {
     uint8_t outdated_in; // at home: not zero while a notice to the reader is owed
     uint8_t state;
     uint8_t departure;
-    uint8_t lease;    // the credit doubles with each level
-    uint8_t drift;    // barriers in a row at which only this rank changed the copy
-    uint8_t patience; // a twin may stay idle twice as long with each level
+    uint8_t lease;        // the credit doubles with each level
+    uint8_t drift;        // barriers in a row at which only this rank changed the copy
+    uint8_t patience;     // a twin may stay idle twice as long with each level
     uint8_t refusals : 2; // a copy must drift for longer after each vain try to take it over
     bool missed_soon : 1; // last time
-    bool asked : 1; // in the round of requests that is being made up
-    bool crowded : 1; // of a subscription: there may be others
-    bool claimed : 1; // at home: a parallel loop uses it here, so it is not given away lightly
-    bool lasting : 1; // of a BORROWED copy
-    bool brief : 1;   // of a subscription, at both ends: it ends as soon as the page is left alone
+    bool asked : 1;       // in the round of requests that is being made up
+    bool crowded : 1;     // of a subscription: there may be others
+    bool claimed : 1;     // at home: a parallel loop uses it here, so it is not given away lightly
+    bool lasting : 1;     // of a BORROWED copy
+    bool brief : 1;       // of a subscription, at both ends: it ends as soon as the page is left alone
 };
 
 struct block {
@@ -57,8 +57,8 @@ struct residency {
 
 extern struct residency residency;
 
-// Counts this rank's releases, barriers among them, and so measures how rarely a page is needed. One that has to look at
-// every twin counts for more.
+// Counts this rank's releases, barriers among them, and so measures how rarely a page is needed. One that has to look
+// at every twin counts for more.
 enum { TICKS_FOR_ALL_TWINS = 8 };
 extern uint32_t release_clock;
 

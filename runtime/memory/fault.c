@@ -37,7 +37,10 @@ static size_t pages_to_read_ahead(uintptr_t number, struct range extent) {
         block->misses = MISSES_FOR_BLOCK;
     }
     block->misses += block->misses < UINT8_MAX;
-    int misses = page->subscribers != NULL || page_is_subscribed(page) || cache_habit(number, GROUP_PAGES) == MISSED_OFTEN ? block->misses / HALO_FACTOR : block->misses;
+    int misses =
+        page->subscribers != NULL || page_is_subscribed(page) || cache_habit(number, GROUP_PAGES) == MISSED_OFTEN
+            ? block->misses / HALO_FACTOR
+            : block->misses;
     if (misses < MISSES_FOR_GROUP) {
         return 1;
     }

@@ -160,10 +160,11 @@ static void queue_request(const struct wish *wish, struct range run) {
         page_at(number)->asked = true;
         page_at(number)->brief = habit != MISSED_OFTEN;
         page_at(number)->missed_soon = habit >= MISSED_SOON;
-        }
+    }
     buffer_append(&asked, &run, sizeof run);
     BUFFER_PUSH(request_to(page_at(run.start)->home, range_length(run)), struct page_request, run.start,
-                (uint16_t)range_length(run), (uint8_t)take, (uint8_t)copy_for(wish->copy, habit), wish->claim, habit != MISSED_OFTEN);
+                (uint16_t)range_length(run), (uint8_t)take, (uint8_t)copy_for(wish->copy, habit), wish->claim,
+                habit != MISSED_OFTEN);
 }
 
 // The wish lies within one block.

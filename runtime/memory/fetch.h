@@ -22,13 +22,13 @@ struct wish {
 
 void fetch_init(void);
 
-// Fulfils wishes, of which the first for a page counts, a few blocks' worth at a time, and returns how many pages and twins it took. Copies
-// stop coming once they would push each other out, and pages may leave again meanwhile: the caller checks for what it
-// needs.
+// Fulfils wishes, of which the first for a page counts, a few blocks' worth at a time, and returns how many pages and
+// twins it took. Copies stop coming once they would push each other out, and pages may leave again meanwhile: the
+// caller checks for what it needs.
 size_t fetch(const struct wish *wishes, size_t count);
 
-// Fetches a list of wishes, and frees it. First it claims the pages that are at home already, so that making room for one
-// array cannot spill another, and renews the subscriptions among the others.
+// Fetches a list of wishes, and frees it. First it claims the pages that are at home already, so that making room for
+// one array cannot spill another, and renews the subscriptions among the others.
 size_t fetch_and_claim(struct buffer *wishes);
 
 // Handles MESSAGE_GIFT.

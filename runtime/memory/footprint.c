@@ -15,6 +15,8 @@ enum { COMMON_PAGES = 256 };
 enum { NEEDY_RUNS = 2 };
 // A loop claims the pages that it finds in place too, for each array of an alternating pair.
 enum { EAGER_EVALUATIONS = 2 };
+// One loop may serve several arrays in turn.
+enum { RENEWALS_IN_A_SPELL = 6 };
 
 enum use { WRITTEN, READ_IN_PART, READ_BY_ALL, USES };
 
@@ -88,7 +90,8 @@ static size_t fetch_all(const struct evaluation *evaluation) {
         range_set_normalise(&addresses[use], PAGE_BYTES);
         add_wishes(&wishes, &addresses[use], use);
         if (use != READ_BY_ALL && addresses[use].size > 0) {
-            plan_visit.footprint = plans_digest(plan_visit.footprint, BUFFER_ITEMS(&addresses[use], struct range)->start);
+            plan_visit.footprint =
+                plans_digest(plan_visit.footprint, BUFFER_ITEMS(&addresses[use], struct range)->start);
         }
         buffer_free(&addresses[use]);
     }
@@ -117,12 +120,24 @@ void footprint_apply_pending(void) {
     footprint.site->to_skip = (uint16_t)((1U << footprint.site->futile) / 4);
 }
 
+static bool should_renew(struct loop_site *site, int threads_here) {
+    uint16_t spell = cache_renewal_spell();
+    if (spell == 0) {
+        return false;
+    }
+    if (site->spell != spell) {
+        site->spell = spell;
+        site->renewals = 0;
+    }
+    return site->renewals < RENEWALS_IN_A_SPELL * threads_here && ++site->renewals > 0;
+}
+
 void footprint_expect(struct footprint footprint, int threads_here) {
     pending = footprint;
     if (footprint.site->evaluations < (uint32_t)(EAGER_EVALUATIONS * threads_here)) {
         footprint.site->evaluations++;
         footprint_apply_pending();
-    } else if (footprint.site->needy == NEEDY_RUNS || cache_wants_renewals()) {
+    } else if (footprint.site->needy == NEEDY_RUNS || should_renew(footprint.site, threads_here)) {
         footprint_apply_pending();
     }
 }

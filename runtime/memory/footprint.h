@@ -10,11 +10,14 @@
 struct loop_site {
     _Atomic uint32_t evaluations;
     _Atomic uint16_t to_skip;
-    _Atomic uint8_t futile, needy; // evaluations in a row that brought nothing, or something
+    _Atomic uint8_t futile, needy;    // evaluations in a row that brought nothing, or something
+    _Atomic uint16_t spell, renewals; // evaluations in the latest spell of renewals
     // For a serial loop.
     uint32_t refused_count;
     uint16_t refusals, to_refuse;
 };
+
+_Static_assert(sizeof(struct loop_site) <= 3 * sizeof(uint64_t), "the compiler reserves three words");
 
 struct footprint {
     struct loop_site *site;

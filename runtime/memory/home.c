@@ -40,7 +40,9 @@ static bool may_move(uintptr_t number, enum take take) {
     return page_is_home(page) && page->subscribers == NULL && !page_is_stack(number) && take >= needed;
 }
 
-static size_t subscriber_count(const struct page *page) { return page->subscribers == NULL ? 0 : page->subscribers->count; }
+static size_t subscriber_count(const struct page *page) {
+    return page->subscribers == NULL ? 0 : page->subscribers->count;
+}
 
 static struct reply begin_reply(enum message_kind kind, int to) {
     struct reply reply = {.to = to, .message = message_begin(kind)};
@@ -85,7 +87,7 @@ static void append_run(struct reply *reply, struct range numbers, enum outcome o
                                .outcome = (uint8_t)outcome,
                                .has_contents = has_contents,
                                .claim = claim,
- .crowded = subscriber_count(first) > 1};
+                               .crowded = subscriber_count(first) > 1};
     if (has_contents && outcome == OUTCOME_GIVEN) {
         buffer_append(&reply->leaving, &numbers, sizeof numbers);
     } else if (has_contents && first->state == TWINNED) { // invariant 4
@@ -145,10 +147,12 @@ static enum outcome decide(uintptr_t number, const struct page_request *request)
 static bool alike(uintptr_t one, uintptr_t other) {
     const struct page *a = page_at(one);
     const struct page *b = page_at(other);
-    return a->state == b->state && a->home == b->home && a->reader == b->reader && a->outdated_in == b->outdated_in && subscriber_count(a) == subscriber_count(b);
+    return a->state == b->state && a->home == b->home && a->reader == b->reader && a->outdated_in == b->outdated_in &&
+           subscriber_count(a) == subscriber_count(b);
 }
 
-static void serve_run(struct reply *reply, struct range numbers, enum outcome outcome, const struct page_request *request) {
+static void serve_run(struct reply *reply, struct range numbers, enum outcome outcome,
+                      const struct page_request *request) {
     if (outcome == OUTCOME_GIVEN) {
         give_run(reply, numbers, request->claim);
         return;

@@ -35,7 +35,9 @@ static void add_wishes(struct buffer *wishes, struct buffer *set, struct wish wi
 }
 
 static void begin_visit(uintptr_t first_miss) {
-    uint64_t key = plans_digest(plans_digest(0, plan_visit.place), plan_visit.footprint != 0 ? plan_visit.footprint : first_miss) | 1;
+    uint64_t key =
+        plans_digest(plans_digest(0, plan_visit.place), plan_visit.footprint != 0 ? plan_visit.footprint : first_miss) |
+        1;
     struct plan *plan = slot_of(key);
     bool known = plan->key == key;
     if (!known || ++plan->visits == VISITS_IN_A_LIFE) {

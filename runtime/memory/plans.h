@@ -1,9 +1,9 @@
-// Learns which pages a piece of code misses, and fetches them in bulk the next time. This covers what no footprint does:
-// indices from tables, calls into other files, and threads that divide the work by hand.
+// Learns which pages a piece of code misses, and fetches them in bulk the next time. This covers what no footprint
+// does: indices from tables, calls into other files, and threads that divide the work by hand.
 //
-// A plan is known by the place in the code and by the loop's footprint or, without one, the first page missed there. The
-// first visit reads ahead blindly. From the second on, the plan is fetched, and whatever else is missed comes singly and
-// joins it.
+// A plan is known by the place in the code and by the loop's footprint or, without one, the first page missed there.
+// The first visit reads ahead blindly. From the second on, the plan is fetched, and whatever else is missed comes
+// singly and joins it.
 #pragma once
 
 #include "base/job.h"

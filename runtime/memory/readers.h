@@ -1,8 +1,8 @@
 // Lasting copies: read-only ones that stay until their page is written. Needs the engine's lock.
 //
-// The home keeps such a page CLEAN, and notes its reader. Whoever then gets the right to write it, at home or not, sends
-// that reader a notice with its next release. The home forgets the reader only once its own notice has arrived, so
-// every rank that could write before then learns of the debt.
+// The home keeps such a page CLEAN, and notes its reader. Whoever then gets the right to write it, at home or not,
+// sends that reader a notice with its next release. The home forgets the reader only once its own notice has arrived,
+// so every rank that could write before then learns of the debt.
 #pragma once
 
 #include "memory/directory.h"

@@ -8,7 +8,8 @@
 #include <stdatomic.h>
 
 // Handing a token over costs a release. So a rank that wants one back at once keeps it while it goes on using it, with
-// pauses shorter than that cost, for up to a tenure. A rank that only looks is spinning, and gains nothing by keeping it.
+// pauses shorter than that cost, for up to a tenure. A rank that only looks is spinning, and gains nothing by keeping
+// it.
 #define HURRY_SECONDS 50e-6
 #define TENURE_SECONDS 400e-6
 #define SHORTEST_PAUSE_SECONDS 3e-6

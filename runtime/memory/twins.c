@@ -81,7 +81,8 @@ static void check_the_others(void) {
     for (const struct twin *twin = twin_at(0); twin < twin_at(twin_count()); twin++) {
         if (twin->listed_at != release_clock && memcmp(twin->bytes, page_bytes(twin->page), PAGE_BYTES) != 0) {
             fail("the page at %p was written, but no write set has it. Please report it; OUTGROW_FOOTPRINTS=off avoids "
-                 "it.", (void *)page_bytes(twin->page));
+                 "it.",
+                 (void *)page_bytes(twin->page));
         }
     }
 }

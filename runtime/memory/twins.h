@@ -6,7 +6,7 @@
 struct twin {
     uintptr_t page;
     char *bytes;
-    uint32_t idle; // looks since the page last changed
+    uint32_t idle;      // looks since the page last changed
     uint32_t listed_at; // the release clock when twins_to_look_at last listed it
 };
 

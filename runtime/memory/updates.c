@@ -14,7 +14,8 @@
 // A few twins cost little, and get more patience each time that they prove to be still in use.
 enum { PATIENCE = 24, FEW_TWINS = 64, MAX_PATIENCE_LEVEL = 8, BRIEF_PATIENCE = 2 };
 
-// More than this for one rank goes ahead of the barrier, in pieces that stay in the processor's cache.
+// If a rank is to get more than a halo's worth, that goes ahead of the barrier, in pieces that stay in the cache.
+#define HALO_BYTES (384 * KIB)
 #define PIECE_BYTES (26 * KIB)
 enum { PIECES_UNDER_WAY = 32, FEWEST_FOR_BROADCAST = 3 };
 
@@ -40,6 +41,7 @@ struct acknowledgement {
 static struct outboxes own, relays;
 static int unacknowledged, unacknowledged_relays;
 static int barriers_as_newcomer;
+static bool streaming;
 
 static struct diff *queue(struct outboxes *boxes, int to, const struct diff *diff) {
     struct buffer *box = to == TO_EVERYONE ? &boxes->for_everyone : &boxes->for_rank[to];
@@ -47,7 +49,7 @@ static struct diff *queue(struct outboxes *boxes, int to, const struct diff *dif
         BUFFER_PUSH(&boxes->used, int, to);
     }
     struct diff *copy = memcpy(buffer_extend(box, diff_size(diff)), diff, diff_size(diff));
-    boxes->has_piece |= box->size >= PIECE_BYTES && to != TO_EVERYONE;
+    boxes->has_piece |= box->size >= (streaming ? PIECE_BYTES : HALO_BYTES) && to != TO_EVERYONE;
     return copy;
 }
 
@@ -150,6 +152,7 @@ static bool has_room_for_piece(const void *unused) {
 
 // Handlers run meanwhile, and may make and discard twins.
 static void send_piece(void) {
+    streaming = true;
     unacknowledged += send_all(&own, (struct update_header){job.rank, false});
     engine_poll();
     engine_await(has_room_for_piece, NULL);
@@ -204,6 +207,7 @@ static bool queue_all_changes(bool at_barrier) {
         }
     }
     retire_listed(&idle);
+    streaming = false;
     return needs_relay;
 }
 

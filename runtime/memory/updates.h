@@ -19,8 +19,8 @@ void updates_release(void);
 void updates_retire(struct range numbers);
 void updates_deliver(void);
 
-// A change to a copy goes to the home, which takes a second exchange to pass it on if the page has other subscribers. The
-// writer asks for that. It learns of a second subscriber within two barriers, and the newcomer asks until then.
+// A change to a copy goes to the home, which takes a second exchange to pass it on if the page has other subscribers.
+// The writer asks for that. It learns of a second subscriber within two barriers, and the newcomer asks until then.
 void updates_announce_crowding(uintptr_t number);
 void updates_note_joined_crowd(void);
 bool updates_pass_barrier_as_newcomer(void);

@@ -185,7 +185,9 @@ void engine_answer(int to, uint64_t value) {
 
 double engine_glance_interval(double now) {
     double interval = TIME_FOR_EACH_GLANCE * glance_seconds;
-    return now - requested_at > ALERT_SECONDS ? 0 : interval > SHORTEST_GLANCE_INTERVAL ? interval : SHORTEST_GLANCE_INTERVAL;
+    return now - requested_at > ALERT_SECONDS    ? 0
+           : interval > SHORTEST_GLANCE_INTERVAL ? interval
+                                                 : SHORTEST_GLANCE_INTERVAL;
 }
 
 void engine_glance(double now, bool idle) {

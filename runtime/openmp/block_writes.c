@@ -35,7 +35,8 @@ static void report_home_pages(const void *raw_write) {
     uintptr_t start = (uintptr_t)write->to;
     if (team_local_index() == 0) {
         engine_lock();
-        struct range held = directory_span_at_home((struct range){page_number(start) + 1, page_number(start + write->size)});
+        struct range held =
+            directory_span_at_home((struct range){page_number(start) + 1, page_number(start + write->size)});
         engine_unlock();
         if (range_length(held) > 0) {
             held = page_addresses(held);
@@ -60,7 +61,8 @@ static void append_parts(struct buffer *order, size_t size) {
     size_t held = 0;
     for (size_t i = 0; i < count; i++) {
         held += range_length(all[i].offsets);
-        all[i].offsets = (struct range){i == 0 ? 0 : all[i].offsets.start, i + 1 < count ? all[i + 1].offsets.start : size};
+        all[i].offsets =
+            (struct range){i == 0 ? 0 : all[i].offsets.start, i + 1 < count ? all[i + 1].offsets.start : size};
     }
     if (held > size - (size / 8) && held <= size + (size / 8)) {
         BUFFER_ITEMS(order, struct order)->count = count;
@@ -99,7 +101,8 @@ static void write_own_part(const void *raw_order) {
     const struct block_write *write = &order->write;
     struct range own = own_offsets(order);
     int64_t last = (int64_t)own.end - 1;
-    footprint_expect((struct footprint){&site, touches, write, {(int64_t)own.start, last, 1, 1, last}}, team_threads_here());
+    footprint_expect((struct footprint){&site, touches, write, {(int64_t)own.start, last, 1, 1, last}},
+                     team_threads_here());
     writes_note_unproven();
     if (write->from == NULL) {
         memset(write->to + own.start, write->value, range_length(own));

@@ -5,6 +5,7 @@
 #include "memory/coherence.h"
 #include "memory/tokens.h"
 #include "memory/writes.h"
+#include "openmp/accumulation.h"
 #include "openmp/team.h"
 
 #include <stdatomic.h>
@@ -52,6 +53,7 @@ EXPORT void outgrow_unlock(const void *name) { token_release((uintptr_t)name, tr
 static bool ranks_compete(void) { return job.ranks > 1 && thread_role != ROLE_SERIAL; }
 
 EXPORT void outgrow_atomic_begin(void) {
+    outgrow_settle();
     if (ranks_compete()) {
         token_acquire(ATOMICS);
     }

@@ -164,7 +164,7 @@ static void tiles(void) {
 }
 
 const struct kernel kernels[] = {{"flat", flat},
-{"tiles", tiles},
+                                 {"tiles", tiles},
                                  {"vla_by_columns", vla_by_columns},
                                  {"row_pointers", row_pointers},
                                  {"collapsed", collapsed},

@@ -121,9 +121,17 @@ static void dynamically(void) {
 }
 
 int main(void) {
-    void (*const ways[])(void) = {in_serial_code, after_an_unknown_call, in_a_library_that_calls_back, between_loops,
-        through_a_table, up_to_a_count_that_the_loop_raises, through_a_pointer_that_the_loop_sets,
-        with_a_variable_that_steps_along, with_a_negative_divisor, by_reduction, dynamically};
+    void (*const ways[])(void) = {in_serial_code,
+                                  after_an_unknown_call,
+                                  in_a_library_that_calls_back,
+                                  between_loops,
+                                  through_a_table,
+                                  up_to_a_count_that_the_loop_raises,
+                                  through_a_pointer_that_the_loop_sets,
+                                  with_a_variable_that_steps_along,
+                                  with_a_negative_divisor,
+                                  by_reduction,
+                                  dynamically};
     for (size_t way = 0; way < sizeof ways / sizeof ways[0]; way++) {
         for (round_number = 0; round_number < ROUNDS; round_number++) {
             ways[way]();

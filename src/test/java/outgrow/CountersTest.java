@@ -100,6 +100,23 @@ class CountersTest {
         assertDivided(Metrics.of(Shell.in(directory), 4, model, side, 2, 1, "out.nc"), 5 * side * side * Float.BYTES);
     }
 
+    @Test
+    void updatesThatOnlyAccumulateTravelInBatches() throws IOException {
+        Path program = Subject.of("src/test/c/programs/accumulation.c").distributed();
+        Metrics metrics = Metrics.of(Shell.in(directory), 2, program, 2_000_000);
+        assertThat(metrics.total(Rank::messagesSent))
+                .as("for ten million updates")
+                .isLessThan(3000);
+    }
+
+    @Test
+    void anArrayThatIsAllocatedClearedAndCopiedInEachStepStaysInPlace() throws IOException {
+        Path program = Subject.of("src/test/c/programs/block_writes.c").distributed();
+        long few = Metrics.of(Shell.in(directory), 3, program, 5).total(Rank::bytesSent);
+        long many = Metrics.of(Shell.in(directory), 3, program, 25).total(Rank::bytesSent);
+        assertThat((many - few) / 20).as("for 4.5 MB written").isLessThan(16 * PAGE);
+    }
+
     private static void assertSteady(Metrics few, Metrics many, long rowBytes, int moreSweeps) {
         int ranks = few.ranks().size();
         // A row travels as the pages that it overlaps, with one bit for each byte to tell which have changed.

@@ -33,9 +33,10 @@ final class AccessCollector {
 
     List<Access> accesses() {
         return found.stream()
-                .map(each -> rigour instanceof Rigour.Proof proof && proof.steering().contains(each.instruction())
-                        ? each.access().as(Use.STEER)
-                        : each.access())
+                .map(each ->
+                        rigour instanceof Rigour.Proof proof && proof.steering().contains(each.instruction())
+                                ? each.access().as(Use.STEER)
+                                : each.access())
                 .toList();
     }
 
@@ -48,7 +49,14 @@ final class AccessCollector {
                 add(step, stores ? 1 : 0, stores ? Use.WRITE : Use.READ);
             }
             case CALL, INVOKE -> visitCall(step);
-            case ALLOCA, ATOMIC_UPDATE, COMPARE_EXCHANGE, FENCE, VARIADIC_ARGUMENT, INDIRECT_BRANCH, BRANCHING_CALL, UNREACHABLE -> complete = false;
+            case ALLOCA,
+                    ATOMIC_UPDATE,
+                    COMPARE_EXCHANGE,
+                    FENCE,
+                    VARIADIC_ARGUMENT,
+                    INDIRECT_BRANCH,
+                    BRANCHING_CALL,
+                    UNREACHABLE -> complete = false;
             default -> {}
         }
     }
@@ -76,6 +84,8 @@ final class AccessCollector {
 
     private static boolean readsConstant(Access access) {
         return access.use() == Use.READ
-                && access.bases().anyMatch(base -> base.asVariable().filter(Variable::isReadOnly).isPresent());
+                && access.bases()
+                        .anyMatch(base ->
+                                base.asVariable().filter(Variable::isReadOnly).isPresent());
     }
 }

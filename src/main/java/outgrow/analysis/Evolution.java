@@ -135,7 +135,8 @@ final class Evolution {
 
     private Evolution bind(Value call, Function callee) {
         Caller here = new Caller(this, call, callDepth() + 1);
-        return new Evolution(program, rigour, program.flowOf(callee), _ -> false, here, new HashMap<>(), new HashMap<>());
+        return new Evolution(
+                program, rigour, program.flowOf(callee), _ -> false, here, new HashMap<>(), new HashMap<>());
     }
 
     private Polynomial of(Value value) {
@@ -160,7 +161,9 @@ final class Evolution {
         }
         if (caller != null && value.isParameter()) {
             int index = value.parameterIndex();
-            return caller.call().passesCopy(index) ? UNKNOWN : caller.evolution().operand(caller.call(), index);
+            return caller.call().passesCopy(index)
+                    ? UNKNOWN
+                    : caller.evolution().operand(caller.call(), index);
         }
         if (value.asVariable().filter(variable -> !variable.isThreadLocal()).isPresent()) {
             return Polynomial.of(new Given(value));

@@ -32,16 +32,19 @@ public record Footprint(List<Region> regions, List<Polynomial> positive) {
         Loop loop = index.loop();
         Evolution evolution = evolutionBefore(program, new Rigour.Hint(), loop, start);
         index.assumeIn(evolution);
-        List<Access> shared = new AccessCollector(program, evolution, loop).accesses().stream()
-                .filter(access -> access.bases().noneMatch(base -> base.opcode() == Opcode.ALLOCA))
-                .toList();
-        return new Footprint(merged(shared).stream()
-                .flatMap(access -> Region.of(access.uncollapsed(_ -> {}), evolution.rigour()).stream())
-                .filter(region -> region.varies() || !isPartOfVariable(region))
-                .distinct()
-                .sorted(Comparator.comparing(region -> !region.varies()))
-                .limit(MAX_REGIONS)
-                .toList(), List.of());
+        List<Access> shared = new AccessCollector(program, evolution, loop)
+                .accesses().stream()
+                        .filter(access -> access.bases().noneMatch(base -> base.opcode() == Opcode.ALLOCA))
+                        .toList();
+        return new Footprint(
+                merged(shared).stream()
+                        .flatMap(access -> Region.of(access.uncollapsed(_ -> {}), evolution.rigour()).stream())
+                        .filter(region -> region.varies() || !isPartOfVariable(region))
+                        .distinct()
+                        .sorted(Comparator.comparing(region -> !region.varies()))
+                        .limit(MAX_REGIONS)
+                        .toList(),
+                List.of());
     }
 
     /** A footprint that covers every access, if the loop does nothing else and they can all be followed. */
@@ -58,7 +61,8 @@ public record Footprint(List<Region> regions, List<Polynomial> positive) {
                 .toList();
         return regions.size() <= MAX_REGIONS && regions.stream().allMatch(Optional::isPresent)
                 ? Optional.of(new Footprint(
-                        regions.stream().flatMap(Optional::stream).toList(), divisors.stream().distinct().toList()))
+                        regions.stream().flatMap(Optional::stream).toList(),
+                        divisors.stream().distinct().toList()))
                 : Optional.empty();
     }
 

@@ -24,7 +24,12 @@ import outgrow.llvm.Value;
  */
 public record IterationIndex(Loop loop, Value value, long offset) {
     private static final Set<Opcode> STILL_AN_INDEX = Set.of(
-            Opcode.DIVIDE, Opcode.DIVIDE_UNSIGNED, Opcode.REMAINDER_UNSIGNED, Opcode.SUBTRACT, Opcode.TRUNCATE, Opcode.ZERO_EXTEND);
+            Opcode.DIVIDE,
+            Opcode.DIVIDE_UNSIGNED,
+            Opcode.REMAINDER_UNSIGNED,
+            Opcode.SUBTRACT,
+            Opcode.TRUNCATE,
+            Opcode.ZERO_EXTEND);
 
     public static Optional<IterationIndex> find(ControlFlow flow, Value lowerBound) {
         Set<Value> bounds = sumsWith(lowerBound);
@@ -48,14 +53,17 @@ public record IterationIndex(Loop loop, Value value, long offset) {
         for (Deque<Value> pending = new ArrayDeque<>(indices); !pending.isEmpty(); ) {
             Value index = pending.pop();
             index.users().stream()
-                    .filter(user -> STILL_AN_INDEX.contains(user.opcode()) && user.operand(0).equals(index))
+                    .filter(user -> STILL_AN_INDEX.contains(user.opcode())
+                            && user.operand(0).equals(index))
                     .filter(indices::add)
                     .forEach(pending::add);
         }
         Set<Value> products = usersOf(indices, Opcode.MULTIPLY);
         Set<Value> variables = usersOf(products, Opcode.ADD);
         Set<Value> narrowed = indices.size() > 1 ? usersOf(variables, Opcode.TRUNCATE) : Set.of();
-        return Stream.of(indices, products, variables, narrowed).flatMap(Set::stream).collect(toSet());
+        return Stream.of(indices, products, variables, narrowed)
+                .flatMap(Set::stream)
+                .collect(toSet());
     }
 
     private static Set<Value> usersOf(Set<Value> values, Opcode opcode) {

@@ -96,13 +96,20 @@ public record Region(List<Span> enumerated, Polynomial base, Polynomial size, Li
         Polynomial stride = dimensions.getFirst().stride();
         Polynomial first = base.substitute(span.counter(), span.start());
         Polynomial end = base.substitute(span.counter(), span.last().plus(1));
-        return new Region(enumerated, first, size, List.of(new Dimension(stride, end.minus(first).apply(Operator.DIVIDE, stride))), use);
+        return new Region(
+                enumerated,
+                first,
+                size,
+                List.of(new Dimension(stride, end.minus(first).apply(Operator.DIVIDE, stride))),
+                use);
     }
 
     /** Joins a loop over tiles with the one inside a tile, whose count is the tile's size except in the last. */
     private Optional<Region> untiled(Span span) {
         Counter counter = span.counter();
-        List<Dimension> uneven = dimensions.stream().filter(each -> each.count().mentions(counter)).toList();
+        List<Dimension> uneven = dimensions.stream()
+                .filter(each -> each.count().mentions(counter))
+                .toList();
         if (uneven.size() != 1 || shape().filter(each -> each.mentions(counter)).count() != 1) {
             return Optional.empty();
         }
@@ -111,7 +118,8 @@ public record Region(List<Span> enumerated, Polynomial base, Polynomial size, Li
         return alternativesOf(inTile.count(), counter)
                 .filter(tile -> slope.isKnown() && slope.equals(tile.times(inTile.stride())))
                 .findFirst()
-                .map(tile -> tile.times(span.count().plus(-1)).plus(inTile.count().substitute(counter, span.last())))
+                .map(tile ->
+                        tile.times(span.count().plus(-1)).plus(inTile.count().substitute(counter, span.last())))
                 .map(count -> dimensions.stream()
                         .map(each -> each.equals(inTile) ? new Dimension(each.stride(), count) : each)
                         .toList())
@@ -123,8 +131,10 @@ public record Region(List<Span> enumerated, Polynomial base, Polynomial size, Li
         return polynomial.symbols().stream()
                 .filter(symbol -> Polynomial.of(symbol).mentions(counter))
                 .flatMap(symbol -> (switch (symbol) {
-                            case Operation choice when choice.operator() == Operator.LESS -> Stream.of(Polynomial.ZERO, ONE);
-                            case Operation choice when choice.operator() == Operator.MINIMUM -> Stream.of(choice.left(), choice.right());
+                            case Operation choice
+                            when choice.operator() == Operator.LESS -> Stream.of(Polynomial.ZERO, ONE);
+                            case Operation choice
+                            when choice.operator() == Operator.MINIMUM -> Stream.of(choice.left(), choice.right());
                             default -> Stream.<Polynomial>empty();
                         })
                         .map(outcome -> polynomial.substitute(symbol, outcome)));

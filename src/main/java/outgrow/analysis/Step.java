@@ -20,7 +20,10 @@ record Step(Evolution evolution, Value instruction, List<Span> spans) {
      */
     static boolean walk(Evolution evolution, Loop loop, Predicate<Step> visitor) {
         Polynomial first = Polynomial.of(Bound.FIRST);
-        Span iterations = new Span(evolution.counterOf(loop), first, Polynomial.of(Bound.LAST).minus(first).plus(1));
+        Span iterations = new Span(
+                evolution.counterOf(loop),
+                first,
+                Polynomial.of(Bound.LAST).minus(first).plus(1));
         int depth = evolution.flow().loopsAround(loop.header()).size();
         return new Walk(visitor).visit(evolution, loop.blocks(), depth, List.of(iterations));
     }
@@ -33,7 +36,8 @@ record Step(Evolution evolution, Value instruction, List<Span> spans) {
     Access access(Program program, int pointer, Use use) {
         Polynomial size = switch (instruction.opcode()) {
             case LOAD -> Polynomial.of(program.module().sizeOf(instruction.type()));
-            case STORE -> Polynomial.of(program.module().sizeOf(instruction.operand(0).type()));
+            case STORE ->
+                Polynomial.of(program.module().sizeOf(instruction.operand(0).type()));
             default -> operand(2);
         };
         return new Access(operand(pointer), size, use, spans);
@@ -54,7 +58,9 @@ record Step(Evolution evolution, Value instruction, List<Span> spans) {
                 evolution.flow().loopsAround(block).stream()
                         .skip(depth)
                         .map(loop -> new Span(
-                                evolution.counterOf(loop), Polynomial.ZERO, new Induction(evolution, loop).countAt(block)))
+                                evolution.counterOf(loop),
+                                Polynomial.ZERO,
+                                new Induction(evolution, loop).countAt(block)))
                         .forEach(spans::add);
                 for (Value instruction : block.instructions()) {
                     if (--instructionsLeft < 0 || !visit(new Step(evolution, instruction, spans))) {

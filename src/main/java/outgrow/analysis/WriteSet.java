@@ -33,7 +33,8 @@ public final class WriteSet {
     public static Optional<Footprint> of(Program program, IterationIndex index, Value start) {
         WriteSet set = new WriteSet(program, index);
         Evolution evolution = Footprint.evolutionBefore(program, set.proof, set.loop, start);
-        // The counter starts at the thread's first iteration, but any other variable of the loop at its own first value.
+        // The counter starts at the thread's first iteration, but any other variable of the loop at its own first
+        // value.
         set.loop.header().instructions().stream()
                 .filter(phi -> phi.opcode() == Opcode.PHI)
                 .forEach(phi -> evolution.assume(phi, Polynomial.UNKNOWN));
@@ -71,9 +72,14 @@ public final class WriteSet {
         }
         Set<Value> done = new HashSet<>();
         while (!done.containsAll(proof.steering())) {
-            Value load = proof.steering().stream().filter(each -> !done.contains(each)).findFirst().orElseThrow();
+            Value load = proof.steering().stream()
+                    .filter(each -> !done.contains(each))
+                    .findFirst()
+                    .orElseThrow();
             done.add(load);
-            List<Step> steps = loads.stream().filter(step -> step.instruction().equals(load)).toList();
+            List<Step> steps = loads.stream()
+                    .filter(step -> step.instruction().equals(load))
+                    .toList();
             if (steps.isEmpty() || !steps.stream().allMatch(this::addSteering)) {
                 return false;
             }

@@ -8,8 +8,15 @@ import outgrow.llvm.Value;
 /** What one instruction may write. */
 public final class Writes {
     private static final List<String> MARKERS = List.of(
-            "llvm.lifetime.", "llvm.invariant.", "llvm.stacksave", "llvm.stackrestore", "llvm.prefetch", "llvm.is.",
-            "llvm.objectsize", "llvm.experimental.noalias", "llvm.threadlocal.address");
+            "llvm.lifetime.",
+            "llvm.invariant.",
+            "llvm.stacksave",
+            "llvm.stackrestore",
+            "llvm.prefetch",
+            "llvm.is.",
+            "llvm.objectsize",
+            "llvm.experimental.noalias",
+            "llvm.threadlocal.address");
 
     private Writes() {}
 
@@ -26,8 +33,10 @@ public final class Writes {
         return switch (instruction.opcode()) {
             case STORE, ATOMIC_UPDATE, COMPARE_EXCHANGE, VARIADIC_ARGUMENT, BRANCHING_CALL -> false;
             case CALL, INVOKE ->
-                instruction.callee()
-                        .filter(callee -> PureFunctions.includes(callee) || MARKERS.stream().anyMatch(callee.name()::startsWith))
+                instruction
+                        .callee()
+                        .filter(callee -> PureFunctions.includes(callee)
+                                || MARKERS.stream().anyMatch(callee.name()::startsWith))
                         .isPresent();
             default -> true;
         };

@@ -16,12 +16,16 @@ final class Atomics {
     static void rewrite(IrModule module) {
         Flags flags = new Flags(module);
         for (Function function : module.functions()) {
+            if (function.name().startsWith(Accumulations.MAKER)) {
+                continue;
+            }
             for (Value instruction : function.instructions()) {
                 if (instruction.opcode() == Opcode.FENCE) {
                     Builder.before(module, instruction).call("outgrow_flush", module.nothing());
                 } else if (isAtomic(instruction, flags)) {
                     Builder.before(module, instruction).call("outgrow_atomic_begin", module.nothing());
-                    String end = instruction.opcode() == Opcode.LOAD ? "outgrow_atomic_end_reading" : "outgrow_atomic_end";
+                    String end =
+                            instruction.opcode() == Opcode.LOAD ? "outgrow_atomic_end_reading" : "outgrow_atomic_end";
                     Builder.before(module, instruction.next()).call(end, module.nothing());
                 }
             }

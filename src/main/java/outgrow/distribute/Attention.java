@@ -17,7 +17,7 @@ import outgrow.llvm.Value;
  * may do at any moment.
  */
 final class Attention {
-    private static final String COUNT_DOWN = "outgrow.count_down";
+    static final String COUNT_DOWN = "outgrow.count_down";
 
     private Attention() {}
 

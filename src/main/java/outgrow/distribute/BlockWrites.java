@@ -34,14 +34,21 @@ final class BlockWrites {
         boolean fills = call.calls("llvm.memset");
         Builder builder = Builder.before(module, call);
         Value length = builder.resize(call.operand(LENGTH), module.word(), false);
-        List<Value> arguments = List.of(call.operand(0), fills ? builder.toWord(call.operand(1)) : call.operand(1), length);
+        List<Value> arguments =
+                List.of(call.operand(0), fills ? builder.toWord(call.operand(1)) : call.operand(1), length);
         String name = fills ? "fill" : "copy";
         Function offer = module.function("outgrow.offer." + name).orElseGet(() -> defineOffer(module, name, arguments));
-        call.setOperand(LENGTH, builder.resize(builder.call(offer, arguments), call.operand(LENGTH).type(), false));
+        call.setOperand(
+                LENGTH,
+                builder.resize(
+                        builder.call(offer, arguments), call.operand(LENGTH).type(), false));
     }
 
     private static Function defineOffer(IrModule module, String name, List<Value> example) {
-        Function function = module.define("outgrow.offer." + name, module.word().functionOf(example.stream().map(Value::type).toList()))
+        Function function = module.define(
+                        "outgrow.offer." + name,
+                        module.word()
+                                .functionOf(example.stream().map(Value::type).toList()))
                 .with(Attribute.ALWAYS_INLINE);
         Value length = function.parameters().getLast();
         Block small = function.addBlock();
@@ -50,7 +57,8 @@ final class BlockWrites {
         entry.branch(entry.compare(Comparison.LESS, length, entry.word(FEWEST_BYTES)), small, large);
         Builder.atEnd(module, small).returnValue(length);
         Builder builder = Builder.atEnd(module, large);
-        builder.returnValue(builder.call("outgrow_split_" + name, module.word(), function.parameters().toArray(Value[]::new)));
+        builder.returnValue(builder.call(
+                "outgrow_split_" + name, module.word(), function.parameters().toArray(Value[]::new)));
         return function;
     }
 }

@@ -47,7 +47,8 @@ final class CalleeWrites {
                 ? Optional.of(Set.of(pointer.getAsInt()))
                 : Writes.none(instruction)
                         ? Optional.of(Set.of())
-                        : instruction.callee()
+                        : instruction
+                                .callee()
                                 .filter(callee -> callee.signature().equals(instruction.calledSignature()))
                                 .flatMap(this::summaryOf);
         return operands.map(indices -> indices.stream()
@@ -57,7 +58,8 @@ final class CalleeWrites {
     }
 
     private Optional<Set<Integer>> summaryOf(Function callee) {
-        if (HARMLESS.contains(callee.name()) && (!callee.hasBody() || callee.name().startsWith("outgrow"))) {
+        if (HARMLESS.contains(callee.name())
+                && (!callee.hasBody() || callee.name().startsWith("outgrow"))) {
             return Optional.of(Set.of());
         }
         if (!callee.hasBody() || callee.isReplaceable() || opaque.contains(callee)) {

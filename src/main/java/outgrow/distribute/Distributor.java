@@ -33,6 +33,9 @@ public final class Distributor {
         AutomaticArrays.rewrite(module, serial);
         OpenMpCalls.rewrite(module);
         Threadprivates.rewrite(module);
+        if (options.optimising()) {
+            Accumulations.rewrite(module);
+        }
         Atomics.rewrite(module);
         FortranProgram.rewrite(module, options.floatingPointTraps());
         LibraryCalls.rewrite(module);

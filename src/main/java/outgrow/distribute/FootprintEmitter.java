@@ -25,9 +25,12 @@ record FootprintEmitter(IrModule module, Function function, Value dimensions) {
     private static final int TOUCH_VARIES = 2;
     private static final int TOUCH_STEERS = 4;
 
+    /** As in runtime/memory/footprint.h. */
+    private static final int SITE_WORDS = 3;
+
     /** Where the runtime keeps what it has learnt about a loop. */
     static Value newSite(IrModule module) {
-        Variable site = module.defineVariable("outgrow.site", module.word().arrayOf(2));
+        Variable site = module.defineVariable("outgrow.site", module.word().arrayOf(SITE_WORDS));
         site.moveTo(".bss.outgrow.private");
         return site.address();
     }

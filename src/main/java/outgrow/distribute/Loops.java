@@ -1,9 +1,7 @@
 package outgrow.distribute;
 
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import outgrow.analysis.Footprint;
@@ -26,7 +24,9 @@ final class Loops {
     /** Returns the blocks of the loops whose writes the runtime learns of. */
     static Set<Block> describe(IrModule module, List<LoopStart> starts, boolean optimising) {
         Program program = new Program(module);
-        List<Findings> all = starts.stream().flatMap(start -> analyse(program, start).stream()).toList();
+        List<Findings> all = starts.stream()
+                .flatMap(start -> analyse(program, start).stream())
+                .toList();
         Set<Block> proven = new HashSet<>();
         for (Findings findings : all) {
             Builder builder = Builder.before(module, findings.start().next());

@@ -44,8 +44,8 @@ final class Reductions {
             Builder builder = Builder.before(module, call);
             int count = (int) call.operand(LIST_BYTES).asNumber().orElseThrow() / Long.BYTES;
             List<Value> sizes = IntStream.range(0, count)
-                    .mapToObj(index ->
-                            storeOf(call.operand(LIST), index).flatMap(store -> sizeOf(module, builder, store.operand(0))))
+                    .mapToObj(index -> storeOf(call.operand(LIST), index)
+                            .flatMap(store -> sizeOf(module, builder, store.operand(0))))
                     .flatMap(Optional::stream)
                     .toList();
             Value result = sizes.size() == count

@@ -2,18 +2,14 @@ package outgrow.distribute;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-
 import java.util.Optional;
-
 import java.util.Set;
 import java.util.stream.Stream;
 import outgrow.analysis.ControlFlow;
 import outgrow.analysis.Loop;
-
 import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
 import outgrow.llvm.Function;
@@ -46,8 +42,10 @@ final class UnprovenWrites {
         this.module = module;
         this.proven = proven;
         calleeWrites = new CalleeWrites(module, marked);
-        unproven = module.declareThreadLocal("outgrow_wrote_unproven", module.integer(8)).address();
-        returned = module.declareThreadLocal("outgrow_returned_unproven", module.integer(8)).address();
+        unproven = module.declareThreadLocal("outgrow_wrote_unproven", module.integer(8))
+                .address();
+        returned = module.declareThreadLocal("outgrow_returned_unproven", module.integer(8))
+                .address();
     }
 
     static void mark(IrModule module, Set<Block> proven) {
@@ -64,10 +62,14 @@ final class UnprovenWrites {
 
     private void chooseFunctions(List<Value> calls) {
         calls.forEach(call -> direct.add(call.block().function()));
-        module.callsOf("outgrow_fork").forEach(fork -> fork.operand(0).asFunction().ifPresent(direct::add));
+        module.callsOf("outgrow_fork")
+                .forEach(fork -> fork.operand(0).asFunction().ifPresent(direct::add));
         marked.addAll(direct);
         for (Deque<Function> pending = new ArrayDeque<>(direct); !pending.isEmpty(); ) {
-            pending.pop().calls().stream().map(call -> call.block().function()).filter(marked::add).forEach(pending::add);
+            pending.pop().calls().stream()
+                    .map(call -> call.block().function())
+                    .filter(marked::add)
+                    .forEach(pending::add);
         }
         marked.stream().filter(UnprovenWrites::mayReturnToStranger).forEach(exposed::add);
     }
@@ -82,11 +84,16 @@ final class UnprovenWrites {
 
     /** Whether the body that the linker chooses is sure to be marked. */
     private boolean marksItself(Function callee) {
-        return marked.contains(callee) && !callee.isReplaceable() && (!callee.isDuplicated() || direct.contains(callee));
+        return marked.contains(callee)
+                && !callee.isReplaceable()
+                && (!callee.isDuplicated() || direct.contains(callee));
     }
 
     private boolean mayClearFlag(Value instruction) {
-        return instruction.callee().filter(callee -> BARRIERS.contains(callee.name()) || marksItself(callee)).isPresent();
+        return instruction
+                .callee()
+                .filter(callee -> BARRIERS.contains(callee.name()) || marksItself(callee))
+                .isPresent();
     }
 
     private void markFunction(Function function) {
@@ -96,7 +103,8 @@ final class UnprovenWrites {
         for (Block block : flow.blocks()) {
             if (!proven.contains(block)) {
                 List<Value> firstWrites = firstWritesIn(block);
-                Optional<List<Value>> hoisted = firstWrites.isEmpty() ? Optional.empty() : beforeLoopAround(flow, block);
+                Optional<List<Value>> hoisted =
+                        firstWrites.isEmpty() ? Optional.empty() : beforeLoopAround(flow, block);
                 places.addAll(hoisted.orElse(firstWrites));
             }
         }
@@ -107,7 +115,10 @@ final class UnprovenWrites {
             if (leaves && exposed.contains(function)) {
                 set(instruction, returned, 1);
             } else if (instruction.opcode() == Opcode.CALL
-                    && instruction.callee().filter(callee -> exposed.contains(callee) && marksItself(callee)).isPresent()) {
+                    && instruction
+                            .callee()
+                            .filter(callee -> exposed.contains(callee) && marksItself(callee))
+                            .isPresent()) {
                 set(instruction.next(), returned, 0);
             }
         }
@@ -135,14 +146,19 @@ final class UnprovenWrites {
     /** The ways into the outermost loop around a block in which the flag, once set, stays set. */
     private Optional<List<Value>> beforeLoopAround(ControlFlow flow, Block block) {
         return flow.loopsAround(block).stream()
-                .filter(loop -> loop.blocks().stream().flatMap(each -> each.instructions().stream()).noneMatch(this::mayClearFlag))
+                .filter(loop -> loop.blocks().stream()
+                        .flatMap(each -> each.instructions().stream())
+                        .noneMatch(this::mayClearFlag))
                 .map(loop -> entriesOf(flow, loop))
                 .filter(entries -> entries.stream().noneMatch(this::mayClearFlag))
                 .findFirst();
     }
 
     private static List<Value> entriesOf(ControlFlow flow, Loop loop) {
-        return flow.predecessorsOf(loop.header()).stream().filter(block -> !loop.contains(block)).map(Block::terminator).toList();
+        return flow.predecessorsOf(loop.header()).stream()
+                .filter(block -> !loop.contains(block))
+                .map(Block::terminator)
+                .toList();
     }
 
     private void set(Value before, Value flag, int value) {

@@ -35,6 +35,7 @@ public enum Opcode {
     CALL(45),
     SELECT(46),
     VARIADIC_ARGUMENT(49),
+    EXTRACT_VALUE(53),
     FENCE(55),
     COMPARE_EXCHANGE(56),
     ATOMIC_UPDATE(57),

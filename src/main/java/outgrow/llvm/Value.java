@@ -3,11 +3,16 @@ package outgrow.llvm;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.IntStream;
 import outgrow.diagnostics.Place;
 
 /** An instruction, constant, argument or global. As in the C API, a method holds only for the kinds that it names. */
 public record Value(long handle) {
+    private static final int MONOTONIC = 2;
+    private static final int ATOMIC_ADD = 1;
+    private static final int ATOMIC_SUBTRACT = 2;
+
     /** Where a phi gets a value. */
     public record Incoming(Value value, Block from) {}
 
@@ -218,7 +223,9 @@ public record Value(long handle) {
 
     /** Of a parameter. */
     public int parameterIndex() {
-        return new Function(new Value(Llvm.call("LLVMGetParamParent", handle))).parameters().indexOf(this);
+        return new Function(new Value(Llvm.call("LLVMGetParamParent", handle)))
+                .parameters()
+                .indexOf(this);
     }
 
     /** Of an alloca. */
@@ -234,6 +241,17 @@ public record Value(long handle) {
     /** Of a load or a store. */
     public boolean isOrdered() {
         return Llvm.integer("LLVMGetOrdering", handle) != 0;
+    }
+
+    /** Of an atomic instruction: whether it orders nothing but its own variable. */
+    public boolean isRelaxed() {
+        String query = opcode() == Opcode.COMPARE_EXCHANGE ? "LLVMGetCmpXchgSuccessOrdering" : "LLVMGetOrdering";
+        return Llvm.integer(query, handle) == MONOTONIC && !isVolatile();
+    }
+
+    /** Of an atomic update. */
+    public boolean addsIntegers() {
+        return Set.of(ATOMIC_ADD, ATOMIC_SUBTRACT).contains(Llvm.integer("LLVMGetAtomicRMWBinOp", handle));
     }
 
     private boolean is(String cast) {

@@ -15,6 +15,7 @@ import outgrow.testing.Shell;
 class FootprintTest {
     /** Their counters are unsigned, and so may wrap around. */
     private static final List<String> UNPROVABLE = List.of("row_pointers");
+
     @TestFactory
     Stream<DynamicTest> footprintsAreExact(@TempDir Path directory) {
         Path sources = Shell.ROOT.resolve("src/test/c/footprints");
@@ -41,8 +42,12 @@ class FootprintTest {
                     assertThat(Long.parseLong(fields[3]))
                             .as("bytes predicted in vain")
                             .isZero();
-                    assertThat(Long.parseLong(fields[4])).as("bytes written unannounced").isZero();
-                    assertThat(Long.parseLong(fields[5]) > 0).as("has a write set").isEqualTo(!UNPROVABLE.contains(fields[0]));
+                    assertThat(Long.parseLong(fields[4]))
+                            .as("bytes written unannounced")
+                            .isZero();
+                    assertThat(Long.parseLong(fields[5]) > 0)
+                            .as("has a write set")
+                            .isEqualTo(!UNPROVABLE.contains(fields[0]));
                 }));
     }
 }
