@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,7 +17,9 @@ import java.util.stream.IntStream;
 public final class Compare {
     private static final String USAGE = """
             usage: bench/run [--rounds N] [--ranks P] [--tcp] ['PROGRAM ARGUMENTS'...]
-              With no program, runs the standard cases and the memory table. --tcp sends messages through loopback.""";
+              With no program, runs the standard cases, and measures barriers and memory. --tcp sends messages through loopback.
+                   bench/run --scale
+              Counts the messages and bytes of a sweep on 2 to 32 ranks. It needs 5 GiB.""";
 
     private static final List<String> SPEED_CASES = List.of(
             "jacobi 4000 100",
@@ -36,6 +39,7 @@ public final class Compare {
     /** The last is the MPI port again: its ratio to itself shows the noise. */
     private static final List<String> BUILDS = List.of("outgrow", "mpi", "openmp", "mpi");
 
+    private static final Pattern MICROSECONDS = Pattern.compile("region ([\\d.]+)\\s+barrier ([\\d.]+)");
     private static final Pattern SECONDS = Pattern.compile("seconds ([\\d.]+)");
 
     private int rounds = 11;
@@ -54,6 +58,7 @@ public final class Compare {
             compare.time(command);
         }
         if (cases.isEmpty()) {
+            compare.timeSynchronisation();
             System.out.printf(
                     "%n| case | data | largest of %d ranks | 1.15 × data / P + 96 MiB |%n|---|---|---|---|%n",
                     MEMORY_RANKS);
@@ -89,10 +94,7 @@ public final class Compare {
         for (int round = 0; round < rounds; round++) {
             for (int turn = 0; turn < BUILDS.size(); turn++) {
                 int build = (round + turn) % BUILDS.size();
-                List<String> launcher = BUILDS.get(build).equals("openmp")
-                        ? List.of("env", "OMP_NUM_THREADS=" + ranks, "OMP_PROC_BIND=true")
-                        : List.of("mpirun", "-n", Integer.toString(ranks), "--bind-to", "core");
-                Matcher clock = SECONDS.matcher(run(launcher, command, BUILDS.get(build)));
+                Matcher clock = SECONDS.matcher(run(launcherFor(BUILDS.get(build)), command, BUILDS.get(build)));
                 seconds[build][round] = Double.parseDouble(
                         clock.results().findFirst().orElseThrow().group(1));
             }
@@ -106,6 +108,25 @@ public final class Compare {
                 ratio(seconds[0], seconds[1]),
                 ratio(seconds[0], seconds[2]),
                 ratio(seconds[3], seconds[1]));
+    }
+
+    private void timeSynchronisation() throws IOException, InterruptedException {
+        double[] region = new double[rounds];
+        double[] barrier = new double[rounds];
+        for (int round = 0; round < rounds; round++) {
+            String output = run(launcherFor("outgrow"), "synchronisation 50000", "outgrow");
+            MatchResult figures =
+                    MICROSECONDS.matcher(output).results().findFirst().orElseThrow();
+            region[round] = Double.parseDouble(figures.group(1));
+            barrier[round] = Double.parseDouble(figures.group(2));
+        }
+        System.out.printf("%nA region takes %.1f µs, and a barrier %.1f µs.%n", median(region), median(barrier));
+    }
+
+    private List<String> launcherFor(String build) {
+        return build.equals("openmp")
+                ? List.of("env", "OMP_NUM_THREADS=" + ranks, "OMP_PROC_BIND=true")
+                : List.of("mpirun", "-n", Integer.toString(ranks), "--bind-to", "core");
     }
 
     /** From outside: the kernel's own peak for each process, as GNU time reports it. */

@@ -4,8 +4,9 @@
 //
 //   ABSENT     Any access faults. If this rank is the home, nobody has touched the page yet and it counts as zeros.
 //   EXCLUSIVE  At home, writable, and no rank subscribes to it. Nearly all pages are like this, and cost nothing.
-//   BORROWED   A read-only copy that the home knows nothing of. The next acquire drops it.
-//   CLEAN      Read-only, so that a write is noticed. Either a subscribed copy, or at home with subscribers.
+//   BORROWED   A read-only copy. The next acquire drops it, or, if it is lasting, a notice from its next writer.
+//   CLEAN      Read-only, so that a write is noticed. Either a subscribed copy, or at home with subscribers or
+//              lasting copies.
 //   TWINNED    As CLEAN, but writable. A private twin holds its contents as of the last release.
 //
 // A release compares each twinned page with its twin, and sends the changed bytes to the home and the subscribers.
@@ -23,9 +24,10 @@
 //   7. Changes posted to a barrier count only once it completes. Until then, the rank keeps its subscriptions.
 //   8. Stack pages never move, and are never protected at home: the kernel writes to them without faulting.
 //
-//   fault.c, footprint.c  decide what to ask for      fetch.c    asks; ABSENT -> any other state
-//   home.c                answers, and gives away     updates.c  sends and applies changes; CLEAN <-> TWINNED
-//   cache.c               drops copies                spill.c    moves pages to ranks with room
+//   fault.c, footprint.c, plans.c  decide what to ask for     fetch.c    asks; ABSENT -> any other state
+//   home.c, cargo.c                answer, and give away      updates.c  sends and applies changes; CLEAN <-> TWINNED
+//   cache.c, readers.c             drop copies                writes.c   knows which twins may have changed
+//   spill.c                        moves pages to ranks with room
 #pragma once
 
 #include "base/job.h"

@@ -129,7 +129,9 @@ static bool should_renew(struct loop_site *site, int threads_here) {
         site->spell = spell;
         site->renewals = 0;
     }
-    return site->renewals < RENEWALS_IN_A_SPELL * threads_here && ++site->renewals > 0;
+    bool due = site->renewals < RENEWALS_IN_A_SPELL * threads_here;
+    site->renewals += due;
+    return due;
 }
 
 void footprint_expect(struct footprint footprint, int threads_here) {

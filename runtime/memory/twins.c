@@ -20,7 +20,8 @@ void twin_make(uintptr_t number) {
     struct page *page = page_at(number);
     page->twin = (uint32_t)twin_count();
     page_become(number, TWINNED, page->home);
-    BUFFER_PUSH(&twins, struct twin, number, memcpy(private_allocate(PAGE_BYTES), page_bytes(number), PAGE_BYTES));
+    BUFFER_PUSH(&twins, struct twin, .page = number,
+                .bytes = memcpy(private_allocate(PAGE_BYTES), page_bytes(number), PAGE_BYTES));
     if (is_always_looked_at(number)) {
         BUFFER_PUSH(&always, uintptr_t, number);
     }

@@ -275,7 +275,11 @@ void updates_announce_crowding(uintptr_t number) {
 
 void updates_note_joined_crowd(void) { barriers_as_newcomer = job.ranks > 2 ? 2 : 0; }
 
-bool updates_pass_barrier_as_newcomer(void) { return barriers_as_newcomer > 0 && barriers_as_newcomer-- > 0; }
+bool updates_pass_barrier_as_newcomer(void) {
+    bool newcomer = barriers_as_newcomer > 0;
+    barriers_as_newcomer -= newcomer;
+    return newcomer;
+}
 
 bool updates_post(void) {
     bool needs_relay = queue_all_changes(true);

@@ -6,7 +6,7 @@
 #include "memory/tokens.h"
 #include "memory/writes.h"
 
-enum { MOST_UPDATES = 1 << 16, MOST_TARGETS = 8, RECENT_BITS = 12, WIDEST_UPDATE = 8 };
+enum { MOST_UPDATES = 1 << 16, MOST_TARGETS = 8, RECENT_BITS = 12 };
 
 struct update {
     update_function *make;
@@ -51,12 +51,11 @@ void outgrow_settle_if_touched(uintptr_t start, uintptr_t end) {
     }
 }
 
-static struct range widened(struct range range, uintptr_t address) {
-    return (struct range){range.end == 0 ? address : min_size(range.start, address),
-                          max_size(range.end, address + WIDEST_UPDATE)};
+static struct range widened(struct range range, struct range by) {
+    return range.end == 0 ? by : (struct range){min_size(range.start, by.start), max_size(range.end, by.end)};
 }
 
-static void note_target(update_function *make, uintptr_t address) {
+static void note_target(update_function *make, struct range addresses) {
     size_t index = 0;
     while (index < target_count && index + 1 < MOST_TARGETS && targets[index].make != make) {
         index++;
@@ -64,8 +63,8 @@ static void note_target(update_function *make, uintptr_t address) {
     if (index == target_count) {
         targets[target_count++] = (struct target){make, {0}};
     }
-    targets[index].addresses = widened(targets[index].addresses, address);
-    struct range all = widened((struct range){outgrow_unsettled_start, outgrow_unsettled_end}, address);
+    targets[index].addresses = widened(targets[index].addresses, addresses);
+    struct range all = widened((struct range){outgrow_unsettled_start, outgrow_unsettled_end}, addresses);
     outgrow_unsettled_start = all.start;
     outgrow_unsettled_end = all.end;
 }
@@ -77,8 +76,8 @@ static uint16_t *recent_place_of(const void *address) {
     return &BUFFER_ITEMS(&recent, uint16_t)[(uintptr_t)address / sizeof(int32_t) % (1 << RECENT_BITS)];
 }
 
-void outgrow_accumulate(const void *name, update_function *make, void *address, const struct operands *operands,
-                        int64_t sums) {
+void outgrow_accumulate(const void *name, update_function *make, void *address, size_t size,
+                        const struct operands *operands, int64_t sums) {
     if (name == NULL && (job.ranks == 1 || thread_role == ROLE_SERIAL)) {
         writes_note_unproven();
         make(address, operands);
@@ -97,5 +96,5 @@ void outgrow_accumulate(const void *name, update_function *make, void *address, 
     }
     *place = (uint16_t)count;
     BUFFER_PUSH(&updates, struct update, make, address, *operands);
-    note_target(make, (uintptr_t)address);
+    note_target(make, (struct range){(uintptr_t)address, (uintptr_t)address + size});
 }

@@ -5,6 +5,7 @@
 
 #include "base/job.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 struct operands {
@@ -16,8 +17,8 @@ typedef void update_function(void *address, const struct operands *operands);
 
 // `name` is the critical section's, or null. `sums` says that two such updates equal one with the sum of their first
 // operands, which is not so for floating point.
-EXPORT void outgrow_accumulate(const void *name, update_function *make, void *address, const struct operands *operands,
-                               int64_t sums);
+EXPORT void outgrow_accumulate(const void *name, update_function *make, void *address, size_t size,
+                               const struct operands *operands, int64_t sums);
 
 EXPORT void outgrow_settle(void);
 

@@ -81,9 +81,7 @@ static void meet(bool gathers, bool ends_region) {
     if (local_index > 0) {
         unsigned passed = barrier_passed.count;
         arrived++;
-        if (!ends_region) {
-            event_await(&barrier_passed, passed, spin_seconds());
-        }
+        event_await(&barrier_passed, passed, spin_seconds());
         return;
     }
     await_followers();
@@ -93,7 +91,7 @@ static void meet(bool gathers, bool ends_region) {
     }
     coherence_barrier();
     engine_unlock();
-    if (!ends_region) {
+    if (threads_here > 1) {
         event_raise(&barrier_passed);
     }
 }
@@ -232,6 +230,12 @@ void outgrow_barrier(void) {
     if (self.size > 1) {
         meet(false, false);
         plans_arrive_at(__builtin_return_address(0));
+    }
+}
+
+void outgrow_closing_barrier(void) {
+    if (self.size > 1 && !joined) {
+        meet(false, true);
     }
 }
 

@@ -63,3 +63,5 @@ EXPORT void outgrow_fork_only_if(int32_t condition);
 EXPORT void outgrow_enter_region_alone(void);
 EXPORT void outgrow_leave_region_alone(void);
 EXPORT void outgrow_barrier(void);
+// A barrier after which the region does nothing more, and so needs no other.
+EXPORT void outgrow_closing_barrier(void);

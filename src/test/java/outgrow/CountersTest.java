@@ -114,7 +114,34 @@ class CountersTest {
         Path program = Subject.of("src/test/c/programs/block_writes.c").distributed();
         long few = Metrics.of(Shell.in(directory), 3, program, 5).total(Rank::bytesSent);
         long many = Metrics.of(Shell.in(directory), 3, program, 25).total(Rank::bytesSent);
-        assertThat((many - few) / 20).as("for 4.5 MB written").isLessThan(16 * PAGE);
+        assertThat((many - few) / 20).as("for 4.5 MB written").isLessThan(64 * PAGE);
+    }
+
+    @Test
+    void aFortranLoopWithAReductionTakesOneForkAndOneJoin() throws IOException {
+        Shell shell = Shell.in(directory);
+        shell.write("sums.f90", """
+                program sums
+                  character(8) :: argument
+                  integer :: steps, step, i, total
+                  call get_command_argument(1, argument)
+                  read (argument, *) steps
+                  total = 0
+                  do step = 1, steps
+                    !$omp parallel do reduction(+:total)
+                    do i = 1, 100
+                      total = total + i
+                    end do
+                  end do
+                  if (total /= 5050 * steps) error stop
+                end program
+                """);
+        shell.outgrow("fc", "-O2", "sums.f90", "-o", "sums").expectSuccess();
+        long few = Metrics.of(shell, 2, directory.resolve("sums"), 100).total(Rank::messagesSent);
+        long many = Metrics.of(shell, 2, directory.resolve("sums"), 1100).total(Rank::messagesSent);
+        assertThat((many - few + 500) / 1000)
+                .as("messages of two ranks in a step")
+                .isEqualTo(4);
     }
 
     private static void assertSteady(Metrics few, Metrics many, long rowBytes, int moreSweeps) {

@@ -156,6 +156,7 @@ final class Accumulations {
                         : update.brackets().getFirst().operand(0),
                 defineMaker(module, update, frame).value(),
                 update.address(),
+                builder.word(module.sizeOf(update.steps().getFirst().type())),
                 frame.address(),
                 builder.word(update.sums() ? 1 : 0));
         if (update.retries()) {

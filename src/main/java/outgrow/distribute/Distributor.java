@@ -24,6 +24,7 @@ public final class Distributor {
         LibraryCalls.replaceInvokes(module);
         List<Function> serial = SerialCode.of(module);
         List<LoopStart> starts = LoopStart.replaceAll(module);
+        Barriers.merge(module);
         Reductions.rewrite(module);
         Set<Block> proven = Loops.describe(module, starts, options.optimising());
         if (options.optimising()) {

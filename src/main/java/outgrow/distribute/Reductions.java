@@ -1,17 +1,13 @@
 package outgrow.distribute;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
 import outgrow.llvm.Comparison;
-import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
@@ -60,7 +56,7 @@ final class Reductions {
     private static Value reduceByValue(IrModule module, Builder builder, Value call, List<Value> sizes) {
         Value choice = call.block().terminator();
         boolean endsRegion = choice.opcode() == Opcode.SWITCH
-                && endsRegion(choice.block().successors().getFirst().first(), new HashSet<>());
+                && Barriers.endsRegion(choice.block().successors().getFirst().first());
         Map<Value, Value> standIns = standInForScalars(module, builder, call.operand(LIST), sizes.size());
         Value result = builder.call(
                 "outgrow_reduce",
@@ -119,32 +115,5 @@ final class Reductions {
                         : Optional.empty();
             default -> Optional.empty();
         };
-    }
-
-    /** Whether a thread does nothing that matters from this instruction to the end of its parallel region. */
-    private static boolean endsRegion(Value from, Set<Value> visited) {
-        if (!visited.add(from)) {
-            return true;
-        }
-        Value instruction = from;
-        while (instruction.calls("llvm.lifetime") || instruction.calls("llvm.stackrestore")) {
-            instruction = instruction.next();
-        }
-        Block block = instruction.block();
-        return switch (instruction.opcode()) {
-            case BRANCH -> block.successors().stream().allMatch(next -> endsRegion(next.first(), visited));
-            case RETURN -> returnEndsRegion(block.function(), visited);
-            default -> false;
-        };
-    }
-
-    /** A region's body is also called directly, for a team of one, where the answer does not matter. */
-    private static boolean returnEndsRegion(Function function, Set<Value> visited) {
-        List<Value> users = function.value().users();
-        return users.stream().anyMatch(user -> OpenMpCalls.forks(user, function))
-                || (function.isLocal()
-                        && users.equals(function.calls())
-                        && users.stream()
-                                .allMatch(call -> call.opcode() == Opcode.CALL && endsRegion(call.next(), visited)));
     }
 }

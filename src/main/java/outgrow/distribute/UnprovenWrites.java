@@ -26,7 +26,8 @@ import outgrow.llvm.Value;
  * do know take back.
  */
 final class UnprovenWrites {
-    private static final Set<String> BARRIERS = Set.of("outgrow_barrier", "outgrow_fork", "outgrow_reduce");
+    private static final Set<String> BARRIERS =
+            Set.of("outgrow_barrier", "outgrow_closing_barrier", "outgrow_fork", "outgrow_reduce");
     private static final Set<String> LOOP_STARTS = Set.of("outgrow_loop_begin", "outgrow_dispatch_begin");
 
     private final IrModule module;
