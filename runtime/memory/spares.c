@@ -63,10 +63,10 @@ static size_t find(size_t size, size_t alignment) {
 }
 
 void *spares_take(struct heap *heap, size_t size, size_t alignment) {
-    if (size <= HEAP_SMALL_LIMIT || size > range_length(heap->addresses)) {
+    if ((size <= HEAP_SMALL_LIMIT && bytes == 0) || size > range_length(heap->addresses)) {
         return NULL;
     }
-    size = round_up(size, PAGE_BYTES);
+    size = size <= HEAP_SMALL_LIMIT ? 0 : round_up(size, PAGE_BYTES);
     pthread_mutex_lock(&lock);
     size_t index = find(size, alignment);
     void *address = index < count ? take_out(index) : NULL;

@@ -72,7 +72,7 @@ void writes_hand_in(void) {
 }
 
 const struct buffer *writes_known(void) {
-    if (unproven) {
+    if (unproven || settings.ignore_footprints) {
         return NULL;
     }
     for (size_t i = 0; i < BUFFER_COUNT(&all, struct range); i++) {

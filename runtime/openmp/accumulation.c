@@ -79,6 +79,7 @@ static uint16_t *recent_place_of(const void *address) {
 void outgrow_accumulate(const void *name, update_function *make, void *address, size_t size,
                         const struct operands *operands, int64_t sums) {
     if (name == NULL && (job.ranks == 1 || thread_role == ROLE_SERIAL)) {
+        outgrow_settle();
         writes_note_unproven();
         make(address, operands);
         return;

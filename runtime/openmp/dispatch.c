@@ -66,6 +66,7 @@ static struct iterations block_of_chunks(int64_t first, int64_t last, int64_t ch
 }
 
 EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk) {
+    loops_note_begun();
     if (self.size == 1) {
         whole = (struct share){first <= last, first, last, 1};
         return;

@@ -14,12 +14,20 @@
 PER_THREAD struct iterations loop_iterations;
 PER_THREAD bool loop_may_grow;
 
+// A write set leaves out local arrays, and those of serial code may be on the heap.
+void loops_note_begun(void) {
+    if (self.size == 1) {
+        writes_note_unproven();
+    }
+}
+
 EXPORT void outgrow_loop_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk, struct share *share) {
     struct iterations own = schedule_static((enum schedule)schedule, first, last, chunk, self.id, self.size);
     bool runs_last = own.chunks > 0 && own.last + ((own.chunks - 1) * own.stride) >= last;
     *share = (struct share){runs_last, own.first, own.last, own.stride};
     loop_iterations = own;
     loop_may_grow = false;
+    loops_note_begun();
     plans_arrive_at(__builtin_return_address(0));
 }
 

@@ -6,3 +6,5 @@
 extern PER_THREAD struct iterations loop_iterations;
 // Whether it may take further ones from other threads.
 extern PER_THREAD bool loop_may_grow;
+
+void loops_note_begun(void);

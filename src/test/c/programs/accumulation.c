@@ -83,9 +83,35 @@ static void take_tickets(void) {
     printf("%ld %ld\n", next, sum);
 }
 
+static void keep_their_order(void) {
+#pragma omp parallel for
+    for (int i = 0; i < OWN; i++) {
+#pragma omp critical
+        own[i] *= 2;
+#pragma omp atomic
+        own[i] += 1;
+    }
+    printf("%ld\n", own[5]);
+}
+
+static void end_with_their_variable(int length) {
+    long sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+    for (int i = 0; i < OWN; i++) {
+        long scratch[length];
+        scratch[0] = scratch[length - 1] = i;
+        sum += scratch[0];
+#pragma omp atomic
+        scratch[length - 1] += 1 << 20;
+    }
+    printf("%ld\n", sum);
+}
+
 int main(int argc, char **argv) {
     collect(argc > 1 ? (int)strtol(argv[1], NULL, 10) : 200000);
     look_at_own_updates();
     take_tickets();
+    keep_their_order();
+    end_with_their_variable(argc + 2);
     return 0;
 }

@@ -74,7 +74,34 @@ static void within_region(int n) {
     total = 0;
 }
 
+// As a struct, it has padding; as bytes, it has none.
+union padded {
+    struct {
+        char tag;
+        int value;
+    } fields;
+    unsigned char bytes[8];
+};
+
+static void add_bytes(union padded *sum, const union padded *part) {
+    for (size_t i = 0; i < sizeof sum->bytes; i++) {
+        sum->bytes[i] += part->bytes[i];
+    }
+}
+
+#pragma omp declare reduction(bytewise : union padded : add_bytes(&omp_out, &omp_in)) initializer(omp_priv = {.bytes = {0}})
+
+static void of_a_union(void) {
+    union padded counts = {.bytes = {0}};
+#pragma omp parallel for reduction(bytewise : counts)
+    for (int i = 0; i < 80; i++) {
+        counts.bytes[i % 8]++;
+    }
+    printf("%d %d %d\n", counts.bytes[0], counts.bytes[1], counts.bytes[3]);
+}
+
 int main(void) {
+    of_a_union();
     for (int n = 1; n <= 1000; n *= 10) {
         scalars(n);
         arrays(n);

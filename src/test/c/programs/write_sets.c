@@ -1,5 +1,6 @@
 // Every way of writing that a barrier could overlook if it trusted the loops' write sets alone. Each is repeated until
 // the pages are subscribed to, and followed by a loop in which every thread reads what the others wrote.
+#include <limits.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -120,6 +121,67 @@ static void dynamically(void) {
     }
 }
 
+static void until_a_break(void) {
+    static volatile long never[] = {-1, LONG_MAX};
+    long unreachable = never[0];
+    long largest = never[1];
+#pragma omp parallel for
+    for (int i = 0; i < ROWS; i++) {
+        for (long j = 0; j != unreachable; j++) {
+            if (j == COLUMNS) {
+                break;
+            }
+            cells[i][j] += 11;
+        }
+    }
+    read_everything();
+#pragma omp parallel for
+    for (int i = 0; i < ROWS; i++) {
+        for (long j = 0; j <= largest; j++) {
+            if (j == COLUMNS) {
+                break;
+            }
+            cells[i][j] += 13;
+        }
+    }
+}
+
+static void by_an_index_that_wraps_around(void) {
+#pragma omp parallel for collapse(2)
+    for (long i = 256; i < 256 + ROWS; i++) {
+        for (long j = 0; j < COLUMNS; j++) {
+            cells[(signed char)i][j] += 15;
+        }
+    }
+}
+
+static void in_a_large_local_array(void) {
+    enum { LENGTH = 200000 };
+    long local[LENGTH];
+    for (int repeat = 0; repeat < 4; repeat++) {
+#pragma omp for
+        for (int i = 0; i < LENGTH; i++) {
+            local[i] = repeat + round_number;
+        }
+#pragma omp parallel for
+        for (int i = 0; i < ROWS; i++) {
+            sums[i][0] += (unsigned long)local[(i * i) % 7];
+        }
+    }
+}
+
+static int read_and_return(int value) {
+    read_everything();
+    return value;
+}
+
+static int read_in_a_tail_call(int value) { __attribute__((musttail)) return read_and_return(value); }
+
+static void after_a_tail_call(void) {
+    int (*volatile from_afar)(int) = read_in_a_tail_call;
+    cells[ROWS - 1][from_afar(round_number)] += 17;
+}
+
 int main(void) {
     void (*const ways[])(void) = {in_serial_code,
                                   after_an_unknown_call,
@@ -131,7 +193,7 @@ int main(void) {
                                   with_a_variable_that_steps_along,
                                   with_a_negative_divisor,
                                   by_reduction,
-                                  dynamically};
+                                  dynamically, until_a_break, by_an_index_that_wraps_around, in_a_large_local_array, after_a_tail_call};
     for (size_t way = 0; way < sizeof ways / sizeof ways[0]; way++) {
         for (round_number = 0; round_number < ROUNDS; round_number++) {
             ways[way]();

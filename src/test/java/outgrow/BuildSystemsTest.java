@@ -96,6 +96,29 @@ class BuildSystemsTest {
     }
 
     @Test
+    void aFunctionNamedLikeAnIntrinsicMayWrite() {
+        Shell shell = Shell.in(directory);
+        shell.write("smax.c", "void smax(int *cell, int value) { *cell = value; }");
+        shell.write("main.c", """
+                #include <stdio.h>
+                void smax(int *cell, int value);
+                int cells[2];
+                int main(void) {
+                    int sum = 0;
+                    for (int step = 1; step <= 20; step++) {
+                #pragma omp parallel for
+                        for (int i = 0; i < 2; i++) smax(&cells[i], step);
+                #pragma omp parallel for reduction(+ : sum)
+                        for (int i = 0; i < 2; i++) sum += cells[1 - i];
+                    }
+                    printf("%d\\n", sum);
+                }
+                """);
+        shell.outgrow("cc", "-O2", "main.c", "smax.c", "-o", "named").expectSuccess();
+        assertThat(shell.mpirun(2, "./named").expectSuccess()).isEqualTo("420\n");
+    }
+
+    @Test
     void aLibraryFromAnotherCompilerWorksInsideRegions() {
         shell.write("foreign.c", """
                 #include <fcntl.h>

@@ -144,6 +144,25 @@ class CountersTest {
                 .isEqualTo(4);
     }
 
+    @Test
+    void aFreedArrayMakesRoomForSmallOnes() throws IOException {
+        Shell shell = Shell.in(directory);
+        shell.write("rows.c", """
+                #include <stdlib.h>
+                enum { BYTES = 150 << 20, ROW = 1024 };
+                char *array;
+                int main(void) {
+                    array = malloc(BYTES);
+                #pragma omp parallel for
+                    for (long i = 0; i < BYTES; i += ROW) array[i] = 1;
+                    free(array);
+                    for (long i = 0; i < BYTES; i += ROW) array = malloc(ROW), *array = 1;
+                }
+                """);
+        shell.outgrow("cc", "-O0", "rows.c", "-o", "rows").expectSuccess();
+        assertThat(Metrics.of(shell, 2, directory.resolve("rows")).total(Rank::peakBytes)).isLessThan(280 * MIB);
+    }
+
     private static void assertSteady(Metrics few, Metrics many, long rowBytes, int moreSweeps) {
         int ranks = few.ranks().size();
         // A row travels as the pages that it overlaps, with one bit for each byte to tell which have changed.

@@ -96,6 +96,7 @@ record Induction(Evolution evolution, Loop loop) {
     /**
      * The test must be of a variable that steps towards a fixed bound. An unsigned one agrees with a signed one for a
      * machine word that counts up from a small number, if it is the only way out: no loop lives to see the sign bit.
+     * With another way out, the bound may stand for "never", and the count overflow or be negative.
      */
     private boolean isProvable(Value test, Comparison goesOn) {
         Counter counter = evolution.counterOf(loop);
@@ -106,14 +107,14 @@ record Induction(Evolution evolution, Loop loop) {
         if (evolution.operand(test, 1).mentions(counter)) {
             return false;
         }
+        boolean wide = !test.operand(0).type().isInteger() || test.operand(0).type().bits() == Long.SIZE;
+        boolean onlyExit = loop.blocks().stream().filter(loop::isLeftFrom).count() == 1;
+        if (!onlyExit && (wide || goesOn == Comparison.UNEQUAL)) {
+            return false;
+        }
         if (test.isUnsigned()) {
-            boolean wide =
-                    test.operand(0).type().isInteger() && test.operand(0).type().bits() == Long.SIZE;
-            boolean onlyExit = loop.blocks().stream().filter(loop::isLeftFrom).count() == 1;
             return upwards
-                    && wide
-                    && onlyExit
-                    && variable.substitute(counter, ZERO).asNumber().orElse(-1) >= 0;
+                    && wide && test.operand(0).type().isInteger() && variable.substitute(counter, ZERO).asNumber().orElse(-1) >= 0;
         }
         return upwards || downwards || (goesOn == Comparison.UNEQUAL && Math.abs(step) == 1);
     }

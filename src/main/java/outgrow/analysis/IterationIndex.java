@@ -60,7 +60,10 @@ public record IterationIndex(Loop loop, Value value, long offset) {
         }
         Set<Value> products = usersOf(indices, Opcode.MULTIPLY);
         Set<Value> variables = usersOf(products, Opcode.ADD);
-        Set<Value> narrowed = indices.size() > 1 ? usersOf(variables, Opcode.TRUNCATE) : Set.of();
+        // clang collapses loops over ints in a long.
+        Set<Value> narrowed = usersOf(variables, Opcode.TRUNCATE).stream()
+                .filter(cast -> indices.size() > 1 && cast.type().bits() == Integer.SIZE && cast.operand(0).users().size() == 1)
+                .collect(toSet());
         return Stream.of(indices, products, variables, narrowed)
                 .flatMap(Set::stream)
                 .collect(toSet());

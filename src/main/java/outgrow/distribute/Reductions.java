@@ -45,7 +45,7 @@ final class Reductions {
                     .flatMap(Optional::stream)
                     .toList();
             Value result = sizes.size() == count
-                    ? reduceByValue(module, builder, call, sizes)
+                    ? reduceByValue(builder, call, sizes)
                     : builder.call("outgrow_reduce_in_place", call.type(), call.operand(LIST), call.operand(COMBINER));
             // One selects the code that combines. Two would select libomp's atomic method, which can now be dropped.
             call.replaceWith(builder.resize(
@@ -53,11 +53,11 @@ final class Reductions {
         }
     }
 
-    private static Value reduceByValue(IrModule module, Builder builder, Value call, List<Value> sizes) {
+    private static Value reduceByValue(Builder builder, Value call, List<Value> sizes) {
         Value choice = call.block().terminator();
         boolean endsRegion = choice.opcode() == Opcode.SWITCH
                 && Barriers.endsRegion(choice.block().successors().getFirst().first());
-        Map<Value, Value> standIns = standInForScalars(module, builder, call.operand(LIST), sizes.size());
+        Map<Value, Value> standIns = standInForScalars(builder, call.operand(LIST), sizes.size());
         Value result = builder.call(
                 "outgrow_reduce",
                 call.type(),
@@ -71,14 +71,14 @@ final class Reductions {
     }
 
     /** A partial result whose address is not in the list can stay in a register, and its loop be vectorised. */
-    private static Map<Value, Value> standInForScalars(IrModule module, Builder builder, Value list, int count) {
+    private static Map<Value, Value> standInForScalars(Builder builder, Value list, int count) {
         Map<Value, Value> standIns = new LinkedHashMap<>();
         for (int index = 0; index < count; index++) {
             Value store = storeOf(list, index).orElseThrow();
             Value partial = store.operand(0);
             if (partial.opcode() == Opcode.ALLOCA
                     && partial.operand(0).asNumber().orElse(0) == 1
-                    && module.sizeOf(partial.allocatedType()) <= Long.BYTES) {
+                    && !partial.allocatedType().isAggregate()) {
                 Value standIn = builder.local(partial.allocatedType());
                 builder.store(builder.load(partial.allocatedType(), partial), standIn);
                 store.setOperand(0, standIn);

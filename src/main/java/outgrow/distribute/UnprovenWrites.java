@@ -76,8 +76,7 @@ final class UnprovenWrites {
     }
 
     private static boolean mayReturnToStranger(Function function) {
-        return !function.isLocal()
-                || function.value().users().stream()
+        return !function.isLocal() || function.calls().stream().anyMatch(Value::mustBeTailCall) || function.value().users().stream()
                         .anyMatch(user -> !user.calls("outgrow_fork")
                                 && (user.callee().filter(function::equals).isEmpty()
                                         || user.arguments().contains(function.value())));
@@ -113,7 +112,9 @@ final class UnprovenWrites {
         places.forEach(place -> set(place, unproven, 1));
         for (Value instruction : instructions) {
             boolean leaves = instruction.opcode() == Opcode.RETURN || instruction.opcode() == Opcode.RESUME;
-            if (leaves && exposed.contains(function)) {
+            if (instruction.mustBeTailCall()) {
+                set(instruction, returned, 1);
+            } else if (leaves && exposed.contains(function) && instruction.block().instructions().stream().noneMatch(Value::mustBeTailCall)) {
                 set(instruction, returned, 1);
             } else if (instruction.opcode() == Opcode.CALL
                     && instruction

@@ -22,6 +22,10 @@ public record Type(long handle) {
         return kind() == STRUCT;
     }
 
+    public boolean isAggregate() {
+        return kind() == STRUCT || kind() == ARRAY;
+    }
+
     public boolean isPointer() {
         return kind() == POINTER;
     }

@@ -9,6 +9,7 @@ import outgrow.diagnostics.Place;
 
 /** An instruction, constant, argument or global. As in the C API, a method holds only for the kinds that it names. */
 public record Value(long handle) {
+    private static final int MUST_TAIL = 2;
     private static final int MONOTONIC = 2;
     private static final int ATOMIC_ADD = 1;
     private static final int ATOMIC_SUBTRACT = 2;
@@ -158,6 +159,11 @@ public record Value(long handle) {
 
     public List<Value> arguments() {
         return operands().subList(0, Llvm.integer("LLVMGetNumArgOperands", handle));
+    }
+
+    /** Whether this is a call that nothing but a return may follow. */
+    public boolean mustBeTailCall() {
+        return opcode() == Opcode.CALL && Llvm.integer("LLVMGetTailCallKind", handle) == MUST_TAIL;
     }
 
     /** Of a call. */
