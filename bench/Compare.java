@@ -114,7 +114,9 @@ public final class Compare {
         double[] region = new double[rounds];
         double[] barrier = new double[rounds];
         for (int round = 0; round < rounds; round++) {
-            String output = run(launcherFor("outgrow"), "synchronisation 50000", "outgrow");
+            List<String> launcher = new ArrayList<>(List.of("env", "OUTGROW_SMALL_REGIONS=spread"));
+            launcher.addAll(launcherFor("outgrow"));
+            String output = run(launcher, "synchronisation 100000", "outgrow");
             MatchResult figures =
                     MICROSECONDS.matcher(output).results().findFirst().orElseThrow();
             region[round] = Double.parseDouble(figures.group(1));

@@ -83,6 +83,13 @@ static bool read_footprints(const char *value, struct settings *into) {
     return into->ignore_footprints || into->check_footprints || strcmp(value, "on") == 0;
 }
 
+static bool read_small_regions(const char *value, struct settings *into) {
+    into->small_regions = strcmp(value, "spread") == 0   ? SMALL_REGIONS_SPREAD
+                          : strcmp(value, "gather") == 0 ? SMALL_REGIONS_GATHER
+                                                         : SMALL_REGIONS_AUTOMATIC;
+    return into->small_regions != SMALL_REGIONS_AUTOMATIC || strcmp(value, "auto") == 0;
+}
+
 static const struct setting {
     const char *name;
     bool (*read)(const char *value, struct settings *into); // null: only the outgrow command reads it
@@ -93,6 +100,7 @@ static const struct setting {
     {"OUTGROW_METRICS", read_metrics, "the name of a file"},
     {"OUTGROW_PAGES", read_pages, "userfaultfd or mprotect"},
     {"OUTGROW_FOOTPRINTS", read_footprints, "on, off or check"},
+    {"OUTGROW_SMALL_REGIONS", read_small_regions, "auto, spread or gather"},
     {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
     {"OMP_SCHEDULE", read_schedule, "static, dynamic, guided or auto, and perhaps a comma and a chunk size"},
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},

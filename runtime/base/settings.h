@@ -21,6 +21,7 @@ struct settings {
     int threads_per_rank;
     struct loop_schedule schedule;
     enum page_backend_choice pages;
+    enum { SMALL_REGIONS_AUTOMATIC, SMALL_REGIONS_SPREAD, SMALL_REGIONS_GATHER } small_regions;
     bool ignore_footprints, check_footprints;
     char metrics_path[PATH_MAX];
 };

@@ -7,7 +7,9 @@
 #include "memory/readers.h"
 #include "memory/spill.h"
 #include "memory/updates.h"
+#include "os/machine.h"
 #include "os/pages.h"
+#include "trace/counters.h"
 
 // A home must have room for the copies that all ranks may be asking for at once.
 enum { PAGES_UNDER_WAY_IN_JOB = 4 * BLOCK_PAGES };
@@ -270,7 +272,9 @@ size_t fetch(const struct wish *wishes, size_t count) {
         for (size_t size = 0; end < total && size + count_lacking(&all[end]) <= max_size(room, BLOCK_PAGES); end++) {
             size += count_lacking(&all[end]);
         }
+        double start = machine_seconds();
         fulfil(&all[first], end - first);
+        counters.waiting_seconds += machine_seconds() - start;
         if (end < total) {
             engine_poll(); // untouched pages at home need no waiting, and others may be asking for theirs
         }

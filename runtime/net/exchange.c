@@ -139,6 +139,11 @@ unsigned exchange_run(unsigned flags) {
     return flags;
 }
 
+void exchange_run_alone(void) {
+    dispatch_posted();
+    REQUIRE(travelling.size == 0);
+}
+
 const struct parcel *exchange_next(enum parcel_kind kind, const struct parcel *previous) {
     const struct parcel *parcels = BUFFER_ITEMS(&delivered, struct parcel);
     for (size_t i = previous == NULL ? 0 : (size_t)(previous - parcels) + 1;

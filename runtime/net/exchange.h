@@ -35,6 +35,9 @@ void exchange_post(int to, enum parcel_kind kind, struct buffer *contents);
 // Returns when every rank has called it and this rank's parcels are in. The result is all ranks' flags, or-ed.
 unsigned exchange_run(unsigned flags);
 
+// Without the other ranks: delivers what this one has posted, which must all be for itself.
+void exchange_run_alone(void);
+
 // Steps through the delivered parcels of one kind, from null to null.
 const struct parcel *exchange_next(enum parcel_kind kind, const struct parcel *previous);
 

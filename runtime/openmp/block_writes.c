@@ -122,11 +122,11 @@ static size_t split(struct block_write write) {
         return write.size;
     }
     int saved_errno = errno;
-    outgrow_fork(report_home_pages, &write, sizeof write);
+    team_fork(report_home_pages, &write, sizeof write);
     struct buffer order = {0};
     BUFFER_PUSH(&order, struct order, write, 0);
     append_parts(&order, write.size);
-    outgrow_fork(write_own_part, order.bytes, (int64_t)order.size);
+    team_fork(write_own_part, order.bytes, order.size);
     buffer_free(&order);
     writes_note_unproven(); // as before the forks
     errno = saved_errno;

@@ -4,7 +4,6 @@
 // is where its data lies. When it runs out, it takes half of what another thread of its rank has left.
 #include "memory/arena.h"
 #include "memory/plans.h"
-#include "net/engine.h"
 #include "openmp/loops.h"
 #include "openmp/schedule.h"
 #include "openmp/synchronise.h"
@@ -85,8 +84,8 @@ EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last
     own = (struct dispatch){.ordered = ordered,
                             .may_take_from_others =
                                 dynamic && (schedule & SCHEDULE_NONMONOTONIC) != 0 && team_threads_here() > 1,
-                            .epoch = engine_epoch(), // fixed while a thread of the team is running
-                            .loops_in_epoch = own.epoch == engine_epoch() ? own.loops_in_epoch + 1 : 0,
+                            .epoch = team_barriers(),
+                            .loops_in_epoch = own.epoch == team_barriers() ? own.loops_in_epoch + 1 : 0,
                             .first = first,
                             .last = last,
                             .turns_before = self.ordered_iterations};

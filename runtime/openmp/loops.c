@@ -40,7 +40,7 @@ EXPORT void outgrow_loop_footprint(struct loop_site *site, footprint_function *f
 
 // Likewise, if the compiler could prove what the loop writes.
 EXPORT void outgrow_loop_writes(struct write_site *site, footprint_function *function, const void *captures) {
-    if (job.ranks == 1 || self.size == 1 || settings.ignore_footprints || loop_may_grow) {
+    if (job.ranks == 1 || self.size == 1 || settings.ignore_footprints || loop_may_grow || team_is_gathered()) {
         writes_note_unproven();
     } else if (loop_iterations.chunks > 0) {
         writes_expect(site, function, captures, loop_iterations);

@@ -94,7 +94,7 @@ EXPORT int64_t outgrow_split_loop(int64_t count, loop_part *part, const void *in
     }
     site->refusals = 0;
     int error_number = errno;
-    outgrow_fork(run_part, &loop, sizeof loop);
+    team_fork(run_part, &loop, sizeof loop);
     writes_note_unproven(); // as before the fork
     adopt_side_effects(error_number);
     return count;

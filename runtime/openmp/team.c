@@ -8,9 +8,12 @@
 #include "memory/writes.h"
 #include "net/engine.h"
 #include "net/exchange.h"
+#include "openmp/gathering.h"
 #include "openmp/threadprivate.h"
+#include "os/machine.h"
 #include "os/signals.h"
 #include "os/threads.h"
+#include "trace/counters.h"
 
 #include <alloca.h>
 #include <fpu_control.h>
@@ -44,6 +47,8 @@ static int threads_started = 1;
 // The current region. The leader sets these before it starts the others.
 static struct buffer order;
 static int first_id, threads_here;
+static bool gathered; // on rank 0, without the other ranks
+static uint32_t barriers;
 
 static _Alignas(64) atomic_int arrived;
 static struct event barrier_passed;
@@ -75,8 +80,26 @@ static void post_contributions(void) {
     exchange_post(0, PARCEL_PARTIALS, &all);
 }
 
+// With the engine's lock.
+static void meet_other_ranks(void) {
+    barriers++;
+    if (gathered) {
+        exchange_clear();
+        exchange_run_alone();
+    } else if (job.rank == 0) {
+        double start = machine_seconds();
+        coherence_barrier();
+        counters.waiting_seconds += machine_seconds() - start;
+    } else {
+        coherence_barrier();
+    }
+}
+
 static void meet(bool gathers, bool ends_region) {
     joined = ends_region;
+    if (gathered) {
+        writes_note_unproven();
+    }
     writes_hand_in();
     if (local_index > 0) {
         unsigned passed = barrier_passed.count;
@@ -89,7 +112,7 @@ static void meet(bool gathers, bool ends_region) {
     if (gathers) {
         post_contributions();
     }
-    coherence_barrier();
+    meet_other_ranks();
     engine_unlock();
     if (threads_here > 1) {
         event_raise(&barrier_passed);
@@ -145,7 +168,7 @@ static void start_threads(int size) {
 
 // Takes part in a barrier, and if that was a fork, in the region. Called with the engine's lock, which it gives up.
 static void lead(void) {
-    coherence_barrier();
+    meet_other_ranks();
     const struct parcel *parcel = exchange_next(PARCEL_FORK, NULL);
     engine_unlock();
     if (parcel == NULL) {
@@ -156,7 +179,7 @@ static void lead(void) {
     const struct fork_order *current = BUFFER_ITEMS(&order, struct fork_order);
     budget_note_data(current->data_bytes);
     first_id = first_thread_on(job.rank, current->first.size);
-    threads_here = first_thread_on(job.rank + 1, current->first.size) - first_id;
+    threads_here = gathered ? current->first.size : first_thread_on(job.rank + 1, current->first.size) - first_id;
     threads_crowded = max_size((size_t)threads_here, 1) > (size_t)crowded_above;
     start_threads(current->first.size);
     for (int i = 1; i < threads_here; i++) {
@@ -179,7 +202,7 @@ static struct member inner_view(int size) {
     return inner;
 }
 
-__attribute__((noinline)) static void fork_team(int size, region_function *body, struct reader arguments) {
+__attribute__((noinline)) static void fork_team(int size, region_function *body, struct reader arguments, bool gather) {
     threadprivate_provide(size);
     struct buffer parcel = {0};
     struct fork_order next = {body, budget_data(), inner_view(size), _mm_getcsr(), 0};
@@ -187,13 +210,24 @@ __attribute__((noinline)) static void fork_team(int size, region_function *body,
     buffer_append(&parcel, &next, sizeof next);
     memcpy(buffer_extend(&parcel, round_up(arguments.left, 8)), arguments.next, arguments.left);
     struct member outer = self;
+    if (gather) {
+        writes_note_unproven();
+    }
     writes_hand_in();
     engine_lock();
-    exchange_post(TO_EVERYONE, PARCEL_FORK, &parcel);
+    gathered = gather;
+    exchange_post(gather ? 0 : TO_EVERYONE, PARCEL_FORK, &parcel);
     lead();
     outer.ordered_iterations = self.ordered_iterations;
     self = outer;
     thread_role = ROLE_SERIAL;
+}
+
+// Other ranks will subscribe to the page with the region's shared variables. Keep thread 0's frames off it.
+static void fork_below_page(int size, region_function *body, struct reader arguments, bool gather) {
+    volatile char *padding = alloca(((uintptr_t)__builtin_frame_address(0) % PAGE_BYTES) + 1);
+    *padding = 0;
+    fork_team(size, body, arguments, gather);
 }
 
 void outgrow_fork(region_function *body, const void *arguments, int64_t size) {
@@ -205,10 +239,13 @@ void outgrow_fork(region_function *body, const void *arguments, int64_t size) {
         return;
     }
     requested_size = 0;
-    // Other ranks will subscribe to the page with the region's shared variables. Keep thread 0's frames off it.
-    volatile char *padding = alloca(((uintptr_t)__builtin_frame_address(0) % PAGE_BYTES) + 1);
-    *padding = 0;
-    fork_team(team_size, body, (struct reader){arguments, (size_t)size});
+    bool gather = gathering_begin_region((const void *)body, team_size, crowded_above > 1 ? crowded_above : 1);
+    fork_below_page(team_size, body, (struct reader){arguments, (size_t)size}, gather);
+    gathering_end_region();
+}
+
+void team_fork(region_function *body, const void *arguments, size_t size) {
+    fork_below_page(self.next_size, body, (struct reader){arguments, size}, false);
 }
 
 void outgrow_request_threads(int32_t count) { requested_size = count; }
@@ -250,9 +287,11 @@ void team_gather(bool ends_region) { meet(true, ends_region); }
 
 bool team_may_split_serial_work(void) {
     return thread_role == ROLE_SERIAL && job.ranks > 1 && self.next_size > 1 && requested_size == 0 &&
-           !settings.ignore_footprints;
+           !gathering_is_on() && !settings.ignore_footprints;
 }
 
+bool team_is_gathered(void) { return gathered; }
+uint32_t team_barriers(void) { return barriers; }
 int team_threads_here(void) { return threads_here; }
 int team_local_index(void) { return local_index; }
 

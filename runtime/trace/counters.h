@@ -7,6 +7,7 @@ struct counters {
     _Atomic uint64_t faults;
     uint64_t messages_sent; // under the engine's lock, like bytes_sent
     uint64_t bytes_sent;
+    _Atomic double waiting_seconds; // for pages, and on rank 0 at barriers
 };
 
 extern struct counters counters;

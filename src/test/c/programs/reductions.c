@@ -89,7 +89,8 @@ static void add_bytes(union padded *sum, const union padded *part) {
     }
 }
 
-#pragma omp declare reduction(bytewise : union padded : add_bytes(&omp_out, &omp_in)) initializer(omp_priv = {.bytes = {0}})
+#pragma omp declare reduction(bytewise : union padded : add_bytes(&omp_out, &omp_in))                                  \
+    initializer(omp_priv = {.bytes = {0}})
 
 static void of_a_union(void) {
     union padded counts = {.bytes = {0}};

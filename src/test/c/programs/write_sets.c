@@ -193,7 +193,11 @@ int main(void) {
                                   with_a_variable_that_steps_along,
                                   with_a_negative_divisor,
                                   by_reduction,
-                                  dynamically, until_a_break, by_an_index_that_wraps_around, in_a_large_local_array, after_a_tail_call};
+                                  dynamically,
+                                  until_a_break,
+                                  by_an_index_that_wraps_around,
+                                  in_a_large_local_array,
+                                  after_a_tail_call};
     for (size_t way = 0; way < sizeof ways / sizeof ways[0]; way++) {
         for (round_number = 0; round_number < ROUNDS; round_number++) {
             ways[way]();

@@ -97,7 +97,6 @@ class BuildSystemsTest {
 
     @Test
     void aFunctionNamedLikeAnIntrinsicMayWrite() {
-        Shell shell = Shell.in(directory);
         shell.write("smax.c", "void smax(int *cell, int value) { *cell = value; }");
         shell.write("main.c", """
                 #include <stdio.h>

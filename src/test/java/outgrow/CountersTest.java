@@ -160,7 +160,17 @@ class CountersTest {
                 }
                 """);
         shell.outgrow("cc", "-O0", "rows.c", "-o", "rows").expectSuccess();
-        assertThat(Metrics.of(shell, 2, directory.resolve("rows")).total(Rank::peakBytes)).isLessThan(280 * MIB);
+        assertThat(Metrics.of(shell, 2, directory.resolve("rows")).total(Rank::peakBytes))
+                .isLessThan(280 * MIB);
+    }
+
+    @Test
+    void smallRegionsThatAreGatheredSendNothing() throws IOException {
+        Path jacobi = Subject.of("bench/workloads/jacobi.c").distributed();
+        Shell shell = Shell.in(directory).with("OUTGROW_SMALL_REGIONS", "gather");
+        assertThat(Metrics.of(shell, 2, jacobi, 20, 2000).total(Rank::messagesSent))
+                .as("of 8,000 when they are spread")
+                .isLessThan(4000);
     }
 
     private static void assertSteady(Metrics few, Metrics many, long rowBytes, int moreSweeps) {

@@ -50,6 +50,12 @@ class SameAnswerTest {
         Subject.of(name, "-O0").assertAgrees(Shell.in(directory).with("OUTGROW_PAGES", "mprotect"), 3, 4);
     }
 
+    @ParameterizedTest
+    @MethodSource("programs")
+    void withSmallRegionsOnOneRank(String name) {
+        Subject.of(name).assertAgrees(Shell.in(directory).with("OUTGROW_SMALL_REGIONS", "gather"), 2, 3);
+    }
+
     /** The small sizes leave some ranks without an iteration. */
     static Stream<Arguments> workloads() {
         return Stream.of(

@@ -107,14 +107,17 @@ record Induction(Evolution evolution, Loop loop) {
         if (evolution.operand(test, 1).mentions(counter)) {
             return false;
         }
-        boolean wide = !test.operand(0).type().isInteger() || test.operand(0).type().bits() == Long.SIZE;
+        boolean wide =
+                !test.operand(0).type().isInteger() || test.operand(0).type().bits() == Long.SIZE;
         boolean onlyExit = loop.blocks().stream().filter(loop::isLeftFrom).count() == 1;
         if (!onlyExit && (wide || goesOn == Comparison.UNEQUAL)) {
             return false;
         }
         if (test.isUnsigned()) {
             return upwards
-                    && wide && test.operand(0).type().isInteger() && variable.substitute(counter, ZERO).asNumber().orElse(-1) >= 0;
+                    && wide
+                    && test.operand(0).type().isInteger()
+                    && variable.substitute(counter, ZERO).asNumber().orElse(-1) >= 0;
         }
         return upwards || downwards || (goesOn == Comparison.UNEQUAL && Math.abs(step) == 1);
     }

@@ -62,7 +62,9 @@ public record IterationIndex(Loop loop, Value value, long offset) {
         Set<Value> variables = usersOf(products, Opcode.ADD);
         // clang collapses loops over ints in a long.
         Set<Value> narrowed = usersOf(variables, Opcode.TRUNCATE).stream()
-                .filter(cast -> indices.size() > 1 && cast.type().bits() == Integer.SIZE && cast.operand(0).users().size() == 1)
+                .filter(cast -> indices.size() > 1
+                        && cast.type().bits() == Integer.SIZE
+                        && cast.operand(0).users().size() == 1)
                 .collect(toSet());
         return Stream.of(indices, products, variables, narrowed)
                 .flatMap(Set::stream)

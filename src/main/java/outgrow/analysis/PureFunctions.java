@@ -25,7 +25,8 @@ final class PureFunctions {
         return function.isImported()
                 && (STANDARD.contains(name) || STANDARD.contains(name.replaceFirst("[fl]$", "")))
                 && !function.signature().isVariadic()
-                && function.parameters().stream().noneMatch(parameter -> parameter.type().isPointer());
+                && function.parameters().stream()
+                        .noneMatch(parameter -> parameter.type().isPointer());
     }
 
     private static Set<String> names(String text) {

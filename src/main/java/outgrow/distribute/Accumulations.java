@@ -92,7 +92,10 @@ final class Accumulations {
                 builder.call(
                         module.function(GUARD).orElseGet(() -> defineGuard(module)),
                         List.of(builder.toWord(instruction.operands().getLast()), builder.word(module.sizeOf(type))));
-            } else if (instruction.opcode() == Opcode.INVOKE || instruction.calls("llvm.stackrestore") || instruction.calls("llvm.lifetime.end") || (!Writes.none(instruction) && !instruction.calls(Attention.COUNT_DOWN))) {
+            } else if (instruction.opcode() == Opcode.INVOKE
+                    || instruction.calls("llvm.stackrestore")
+                    || instruction.calls("llvm.lifetime.end")
+                    || (!Writes.none(instruction) && !instruction.calls(Attention.COUNT_DOWN))) {
                 settleBefore(module, instruction);
             }
         }

@@ -76,7 +76,9 @@ final class UnprovenWrites {
     }
 
     private static boolean mayReturnToStranger(Function function) {
-        return !function.isLocal() || function.calls().stream().anyMatch(Value::mustBeTailCall) || function.value().users().stream()
+        return !function.isLocal()
+                || function.calls().stream().anyMatch(Value::mustBeTailCall)
+                || function.value().users().stream()
                         .anyMatch(user -> !user.calls("outgrow_fork")
                                 && (user.callee().filter(function::equals).isEmpty()
                                         || user.arguments().contains(function.value())));
@@ -114,7 +116,9 @@ final class UnprovenWrites {
             boolean leaves = instruction.opcode() == Opcode.RETURN || instruction.opcode() == Opcode.RESUME;
             if (instruction.mustBeTailCall()) {
                 set(instruction, returned, 1);
-            } else if (leaves && exposed.contains(function) && instruction.block().instructions().stream().noneMatch(Value::mustBeTailCall)) {
+            } else if (leaves
+                    && exposed.contains(function)
+                    && instruction.block().instructions().stream().noneMatch(Value::mustBeTailCall)) {
                 set(instruction, returned, 1);
             } else if (instruction.opcode() == Opcode.CALL
                     && instruction

@@ -31,7 +31,9 @@ public record Shell(Path directory, Map<String, String> settings, String input) 
 
     public static Shell in(Path directory) {
         try {
-            return new Shell(Files.createDirectories(directory), DEFAULTS, "").with("OUTGROW_FOOTPRINTS", "check");
+            return new Shell(Files.createDirectories(directory), DEFAULTS, "")
+                    .with("OUTGROW_FOOTPRINTS", "check")
+                    .with("OUTGROW_SMALL_REGIONS", "spread");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
