@@ -7,12 +7,14 @@
 #include "memory/updates.h"
 #include "net/engine.h"
 #include "openmp/threadprivate.h"
+#include "os/machine.h"
 #include "os/signals.h"
 #include "os/threads.h"
 
 #include <errno.h>
 
 // Calls come in bursts: a Fortran statement is several.
+#define BURST_SECONDS 10e-6
 #define SPIN_SECONDS 100e-6
 
 // MESSAGE_CALL and MESSAGE_RETURN are this, followed by the frame.
@@ -39,6 +41,7 @@ static void on_call(struct message *message) {
     buffer_append(&call.message, message->body.next, message->body.left);
     buffer_append(&queue, &call, sizeof call);
     event_raise(&queued);
+    engine_note_woke_thread();
 }
 
 static void on_return(struct message *message) {
@@ -77,6 +80,10 @@ static void *serve_calls(void *unused) {
     thread_is_delegate = true;
     allocates_shared = true;
     for (unsigned made = 0;; made++) {
+        // Looking for the next call here saves two switches of thread for each.
+        for (double start = machine_seconds(); queued.count == made && machine_seconds() - start < BURST_SECONDS;) {
+            engine_help();
+        }
         event_await(&queued, made, SPIN_SECONDS);
         make_next_call();
     }

@@ -34,6 +34,7 @@ static void (*handlers[MESSAGE_KINDS])(struct message *);
 static void (*chore)(void);
 static uint32_t epoch;
 static struct buffer held_back;
+static bool woke_thread;
 static bool answered;
 static uint64_t answer;
 static _Atomic double requested_at = -ALERT_SECONDS, glanced_at, glance_seconds;
@@ -142,7 +143,8 @@ void engine_await_openly(bool (*done)(const void *), const void *subject) {
     while (!done(subject)) {
         step(&patience);
         chore();
-        if (!done(subject) && (queueing > 0 || standing_aside > 0)) {
+        if (!done(subject) && (queueing > 0 || standing_aside > 0 || woke_thread)) {
+            woke_thread = false;
             standing_aside++;
             engine_unlock();
             do {
@@ -152,6 +154,8 @@ void engine_await_openly(bool (*done)(const void *), const void *subject) {
         }
     }
 }
+
+void engine_note_woke_thread(void) { woke_thread = true; }
 
 static bool is_all_sent(const void *unused) {
     (void)unused;

@@ -79,6 +79,9 @@ void engine_send(int to, struct buffer *message);
 uint64_t engine_ask(int to, struct buffer *question);
 void engine_answer(int to, uint64_t answer);
 
+// From a handler: the thread that it has woken may need this one's core.
+void engine_note_woke_thread(void);
+
 // Handles what has arrived.
 void engine_poll(void);
 

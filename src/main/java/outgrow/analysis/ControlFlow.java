@@ -24,6 +24,7 @@ public final class ControlFlow {
     private final List<Block> blocks;
     private final Map<Block, Integer> positions = new HashMap<>();
     private final Map<Block, List<Block>> predecessors = new HashMap<>();
+    private final Map<Block, List<Loop>> nests = new HashMap<>();
     private final int[] dominators;
     private final List<Loop> loops = new ArrayList<>();
 
@@ -53,7 +54,7 @@ public final class ControlFlow {
 
     /** Outermost first. */
     public List<Loop> loopsAround(Block block) {
-        return loops.stream().filter(loop -> loop.contains(block)).toList();
+        return nests.computeIfAbsent(block, _ -> loops.stream().filter(loop -> loop.contains(block)).toList());
     }
 
     public Optional<Loop> loopHeadedBy(Block block) {

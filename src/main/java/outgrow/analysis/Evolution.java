@@ -80,6 +80,8 @@ final class Evolution {
         return counters.computeIfAbsent(loop, _ -> new Counter());
     }
 
+    
+
     void assume(Value value, Polynomial polynomial) {
         known.put(value, polynomial);
     }
@@ -99,7 +101,7 @@ final class Evolution {
     /** A value as a block sees it: loops that have ended by then have their counters at the end. */
     Polynomial seenFrom(Block block, Value value) {
         Polynomial result = of(value);
-        if (value.isInstruction()) {
+        if (result.asNumber().isEmpty() && value.isInstruction() && !value.block().equals(block)) {
             for (Loop loop : flow.loopsAround(value.block()).reversed()) {
                 if (!loop.contains(block) && result.mentions(counterOf(loop))) {
                     result = result.substitute(counterOf(loop), new Induction(this, loop).finalCount());
@@ -230,7 +232,7 @@ final class Evolution {
     private Polynomial elementAddress(Value pointer) {
         Polynomial address = operand(pointer, 0);
         Type type = pointer.indexedType();
-        for (int i = 1; i < pointer.operands().size(); i++) {
+        for (int i = 1; i < pointer.operandCount(); i++) {
             if (i > 1 && type.isStruct()) {
                 int field = (int) pointer.operand(i).asNumber().orElseThrow();
                 address = address.plus(program.module().offsetOf(type, field));

@@ -3,12 +3,14 @@ package outgrow.analysis;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import outgrow.analysis.Symbol.Loaded;
 import outgrow.analysis.Symbol.Operation;
 import outgrow.analysis.Symbol.Operator;
@@ -21,7 +23,48 @@ import outgrow.llvm.Value;
  */
 public final class Polynomial {
     /** Symbols with their powers. */
-    public record Product(Map<Symbol, Integer> factors) {
+    public static final class Product {
+        private final Map<Symbol, Integer> factors;
+        private final int hash;
+        private final int weight;
+        private final boolean known;
+
+        Product(Map<Symbol, Integer> factors) {
+            this.factors = factors;
+            this.hash = factors.hashCode();
+            int total = 0;
+            boolean allKnown = true;
+            for (Map.Entry<Symbol, Integer> factor : factors.entrySet()) {
+                total++;
+                allKnown &= factor.getKey() != Symbol.Unknown.VALUE && factor.getValue() <= MAX_POWER;
+                for (Polynomial nested : inside(factor.getKey())) {
+                    total += nested.weight;
+                    allKnown &= nested.known;
+                }
+            }
+            this.weight = total;
+            this.known = allKnown;
+        }
+
+        public Map<Symbol, Integer> factors() {
+            return factors;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Product that && hash == that.hash && factors.equals(that.factors);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+
+        @Override
+        public String toString() {
+            return factors.toString();
+        }
+
         Product times(Product other) {
             Map<Symbol, Integer> all = new LinkedHashMap<>(factors);
             other.factors.forEach((symbol, power) -> all.merge(symbol, power, Integer::sum));
@@ -34,12 +77,15 @@ public final class Polynomial {
     /** Counts nested symbols too, so that a long computation cannot blow up the analysis. */
     private static final int MAX_WEIGHT = 2000;
 
+    private static final int MAX_POWER = 8;
+
     public static final Polynomial ZERO = new Polynomial(Map.of());
     public static final Polynomial ONE = of(1);
     public static final Polynomial UNKNOWN = of(Symbol.Unknown.VALUE);
 
     private final Map<Product, Long> terms;
-    private final Set<Symbol> symbols = new LinkedHashSet<>();
+    private @Nullable Set<Symbol> symbols; // most polynomials are steps on the way, and never asked
+    private final boolean known;
     private final int weight;
     private final int hash;
 
@@ -47,18 +93,13 @@ public final class Polynomial {
         this.terms = Collections.unmodifiableMap(terms);
         this.hash = terms.hashCode();
         int total = 1;
+        boolean allKnown = true;
         for (Product product : terms.keySet()) {
-            for (Symbol symbol : product.factors().keySet()) {
-                total += 1
-                        + switch (symbol) {
-                            case Loaded loaded -> include(loaded.address());
-                            case Operation operation -> include(operation.left()) + include(operation.right());
-                            default -> 0;
-                        };
-                symbols.add(symbol);
-            }
+            total += product.weight;
+            allKnown &= product.known;
         }
         this.weight = total;
+        this.known = allKnown;
     }
 
     public static Polynomial of(long number) {
@@ -75,27 +116,37 @@ public final class Polynomial {
 
     /** Nested ones too, each after those inside it. */
     public Set<Symbol> symbols() {
-        return Collections.unmodifiableSet(symbols);
+        if (symbols == null) {
+            Set<Symbol> all = new LinkedHashSet<>();
+            for (Product product : terms.keySet()) {
+                for (Symbol symbol : product.factors().keySet()) {
+                    inside(symbol).forEach(nested -> all.addAll(nested.symbols()));
+                    all.add(symbol);
+                }
+            }
+            symbols = Collections.unmodifiableSet(all);
+        }
+        return symbols;
     }
 
     /** The values that it needs from the function around the loop. */
     public Stream<Value> captures() {
-        return symbols.stream()
+        return symbols().stream()
                 .flatMap(symbol -> symbol instanceof Symbol.Given(Value value) && !value.isConstant()
                         ? Stream.of(value)
                         : Stream.empty());
     }
 
     public boolean mentions(Symbol symbol) {
-        return symbols.contains(symbol);
+        return symbols().contains(symbol);
     }
 
     public boolean mentionsAny(Predicate<Symbol> test) {
-        return symbols.stream().anyMatch(test);
+        return symbols().stream().anyMatch(test);
     }
 
     public boolean isKnown() {
-        return !mentions(Symbol.Unknown.VALUE);
+        return known;
     }
 
     public long constantTerm() {
@@ -103,10 +154,13 @@ public final class Polynomial {
     }
 
     public OptionalLong asNumber() {
-        return symbols.isEmpty() ? OptionalLong.of(constantTerm()) : OptionalLong.empty();
+        return isNumber() ? OptionalLong.of(constantTerm()) : OptionalLong.empty();
     }
 
     public Polynomial plus(Polynomial other) {
+        if (terms.isEmpty() || other.terms.isEmpty()) {
+            return terms.isEmpty() ? other : this;
+        }
         Map<Product, Long> sum = new LinkedHashMap<>(terms);
         other.terms.forEach((product, coefficient) -> sum.merge(product, coefficient, Long::sum));
         return isKnown() && other.isKnown() ? normalised(sum) : UNKNOWN;
@@ -121,12 +175,20 @@ public final class Polynomial {
     }
 
     public Polynomial times(long number) {
-        return times(of(number));
+        if (number == 1 || !isKnown()) {
+            return this;
+        }
+        Map<Product, Long> scaled = new LinkedHashMap<>(terms);
+        scaled.replaceAll((_, coefficient) -> coefficient * number);
+        return normalised(scaled);
     }
 
     public Polynomial times(Polynomial other) {
         if (!isKnown() || !other.isKnown() || terms.size() * other.terms.size() > MAX_WEIGHT) {
             return UNKNOWN;
+        }
+        if (isNumber() || other.isNumber()) {
+            return isNumber() ? other.times(constantTerm()) : times(other.constantTerm());
         }
         Map<Product, Long> result = new LinkedHashMap<>();
         terms.forEach(
@@ -191,16 +253,21 @@ public final class Polynomial {
         return sum;
     }
 
-    private int include(Polynomial nested) {
-        symbols.addAll(nested.symbols);
-        return nested.weight;
+    private static List<Polynomial> inside(Symbol symbol) {
+        return switch (symbol) {
+            case Loaded loaded -> List.of(loaded.address());
+            case Operation operation -> List.of(operation.left(), operation.right());
+            default -> List.of();
+        };
+    }
+
+    private boolean isNumber() {
+        return weight == 1;
     }
 
     private static Polynomial normalised(Map<Product, Long> terms) {
         terms.values().removeIf(coefficient -> coefficient == 0);
-        boolean steep = terms.keySet().stream()
-                .anyMatch(product -> product.factors().values().stream().anyMatch(power -> power > 8));
-        return steep ? UNKNOWN : checked(new Polynomial(terms));
+        return checked(new Polynomial(terms));
     }
 
     private static Polynomial checked(Polynomial polynomial) {

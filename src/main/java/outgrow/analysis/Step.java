@@ -63,12 +63,19 @@ record Step(Evolution evolution, Value instruction, List<Span> spans) {
                                 new Induction(evolution, loop).countAt(block)))
                         .forEach(spans::add);
                 for (Value instruction : block.instructions()) {
-                    if (--instructionsLeft < 0 || !visit(new Step(evolution, instruction, spans))) {
+                    if (--instructionsLeft < 0 || (mayHaveEffect(instruction) && !visit(new Step(evolution, instruction, spans)))) {
                         return false;
                     }
                 }
             }
             return true;
+        }
+
+        private static boolean mayHaveEffect(Value instruction) {
+            return switch (instruction.opcode()) {
+                case ELEMENT_POINTER, SIGN_EXTEND, ADD, SUBTRACT, MULTIPLY, COMPARE, BRANCH, PHI, OTHER -> false;
+                default -> true;
+            };
         }
 
         private boolean visit(Step step) {

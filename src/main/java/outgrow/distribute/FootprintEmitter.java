@@ -1,6 +1,6 @@
 package outgrow.distribute;
 
-import java.util.HashMap;
+
 import java.util.List;
 import outgrow.analysis.Footprint;
 import outgrow.analysis.Polynomial;
@@ -44,7 +44,8 @@ record FootprintEmitter(IrModule module, Function function, Value dimensions) {
 
     static Function emit(IrModule module, Footprint footprint) {
         Type signature = module.nothing().functionOf(List.of(module.pointer(), module.word(), module.word()));
-        Function function = module.define("outgrow.footprint", signature).with(Attribute.OPTIMISE_FOR_SIZE);
+        // It runs rarely and spends its time in the runtime, so optimising it would only slow the build.
+        Function function = module.define("outgrow.footprint", signature).with(Attribute.DO_NOT_OPTIMISE, Attribute.NO_INLINE);
         Builder entry = Builder.atEnd(module, function.entry());
         int rank = footprint.regions().stream()
                 .mapToInt(region -> region.dimensions().size())
@@ -53,7 +54,7 @@ record FootprintEmitter(IrModule module, Function function, Value dimensions) {
         FootprintEmitter emitter =
                 new FootprintEmitter(module, function, entry.local(module.word().arrayOf(2L * rank)));
 
-        PolynomialEmitter place = new PolynomialEmitter(module, entry, new HashMap<>());
+        PolynomialEmitter place = new PolynomialEmitter(module, entry);
         List<Value> parameters = function.parameters();
         List<Value> captures = footprint.captures();
         for (int i = 0; i < captures.size(); i++) {

@@ -1,5 +1,7 @@
 package outgrow.distribute;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,24 +18,41 @@ import outgrow.llvm.Value;
  * Computes polynomials at one place, with code that can trap only by a load. {@code computed} has the symbols whose
  * values are at hand there.
  */
-record PolynomialEmitter(IrModule module, Builder builder, Map<Symbol, Value> computed) {
+record PolynomialEmitter(IrModule module, Builder builder, Map<Symbol, Value> computed, Map<Polynomial, Value> sums) {
+    PolynomialEmitter(IrModule module, Builder builder) {
+        this(module, builder, new HashMap<>(), new HashMap<>());
+    }
     /** For a place that this one dominates. */
     PolynomialEmitter at(Builder later) {
-        return new PolynomialEmitter(module, later, new HashMap<>(computed));
+        return new PolynomialEmitter(module, later, new HashMap<>(computed), new HashMap<>(sums));
     }
 
+    /** A loop's addresses often differ by a constant only, so the rest is computed once. */
     Value valueOf(Polynomial polynomial) {
-        Value sum = builder.word(0);
-        for (Map.Entry<Polynomial.Product, Long> term : polynomial.terms().entrySet()) {
-            Value product = builder.word(term.getValue());
-            for (Map.Entry<Symbol, Integer> factor : term.getKey().factors().entrySet()) {
-                for (int i = 0; i < factor.getValue(); i++) {
-                    product = builder.binary(Opcode.MULTIPLY, product, valueOf(factor.getKey()));
-                }
-            }
-            sum = builder.binary(Opcode.ADD, sum, product);
+        long constant = polynomial.constantTerm();
+        Polynomial rest = polynomial.plus(-constant);
+        Value sum = sums.get(rest);
+        if (sum == null) {
+            sum = sumOf(rest);
+            sums.put(rest, sum);
         }
-        return sum;
+        return constant == 0 ? sum : builder.binary(Opcode.ADD, sum, builder.word(constant));
+    }
+
+    private Value sumOf(Polynomial polynomial) {
+        return polynomial.terms().entrySet().stream()
+                .map(term -> valueOf(term.getKey(), term.getValue()))
+                .reduce((sum, term) -> builder.binary(Opcode.ADD, sum, term))
+                .orElseGet(() -> builder.word(0));
+    }
+
+    private Value valueOf(Polynomial.Product product, long coefficient) {
+        List<Value> factors = new ArrayList<>();
+        product.factors().forEach((symbol, power) -> factors.addAll(Collections.nCopies(power, valueOf(symbol))));
+        if (coefficient != 1 || factors.isEmpty()) {
+            factors.add(builder.word(coefficient));
+        }
+        return factors.stream().reduce((left, right) -> builder.binary(Opcode.MULTIPLY, left, right)).orElseThrow();
     }
 
     private Value valueOf(Symbol symbol) {

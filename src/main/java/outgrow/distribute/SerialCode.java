@@ -1,12 +1,16 @@
 package outgrow.distribute;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
+import outgrow.llvm.Value;
 
 /** The functions that no parallel region of this module calls. Another module's may, so it is only a guess. */
 final class SerialCode {
@@ -24,12 +28,15 @@ final class SerialCode {
                 .filter(function ->
                         function.value().users().stream().anyMatch(user -> OpenMpCalls.forks(user, function)))
                 .toList());
+        Map<Function, List<Function>> callees = new HashMap<>();
+        for (Function callee : module.functions()) {
+            for (Value call : callee.hasBody() ? callee.calls() : List.<Value>of()) {
+                callees.computeIfAbsent(call.block().function(), _ -> new ArrayList<>()).add(callee);
+            }
+        }
         Set<Function> reached = new HashSet<>(pending);
         while (!pending.isEmpty()) {
-            pending.pop().instructions().stream()
-                    .flatMap(instruction -> instruction.callee().stream())
-                    .filter(reached::add)
-                    .forEach(pending::add);
+            callees.getOrDefault(pending.pop(), List.of()).stream().filter(reached::add).forEach(pending::add);
         }
         return reached;
     }

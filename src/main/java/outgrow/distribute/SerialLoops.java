@@ -1,7 +1,7 @@
 package outgrow.distribute;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+
 import java.util.List;
 import java.util.stream.Stream;
 import outgrow.analysis.ControlFlow;
@@ -69,7 +69,7 @@ final class SerialLoops {
     private static void insert(IrModule module, Offer offer) {
         SplittableLoop split = offer.split();
         Builder builder = Builder.before(module, split.preheader().terminator());
-        Value count = new PolynomialEmitter(module, builder, new HashMap<>()).valueOf(split.count());
+        Value count = new PolynomialEmitter(module, builder).valueOf(split.count());
         List<Value> arguments = Stream.of(
                         List.of(count),
                         LoopPart.inputsOf(split.loop()),

@@ -5,7 +5,7 @@ public enum Attribute {
     NO_ALIAS("noalias", 0),
     NO_INLINE("noinline", 0),
     ALWAYS_INLINE("alwaysinline", 0),
-    OPTIMISE_FOR_SIZE("optsize", 0),
+    DO_NOT_OPTIMISE("optnone", 0),
     UNWIND_TABLE("uwtable", 2),
     NO_MEMORY("memory", 0),
     /** Reads and writes only memory that the module cannot reach. */

@@ -63,7 +63,8 @@ public final class Llvm {
 
     static long call(String function, long... arguments) {
         long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
-        MemorySegment address = FUNCTIONS.computeIfAbsent(function, Llvm::find);
+        MemorySegment found = FUNCTIONS.get(function);
+        MemorySegment address = found != null ? found : FUNCTIONS.computeIfAbsent(function, Llvm::find);
         try {
             return (long) CALL.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
         } catch (Throwable e) {

@@ -1,5 +1,7 @@
 package outgrow.llvm;
 
+import java.util.Arrays;
+
 /** The instructions that the passes tell apart, with their numbers in the C API. */
 public enum Opcode {
     RETURN(1),
@@ -45,7 +47,14 @@ public enum Opcode {
     /** Any other instruction, or a value that is not an operation. */
     OTHER(0);
 
-    private static final Opcode[] ALL = values();
+    private static final Opcode[] BY_NUMBER = new Opcode[FREEZE.number + 1];
+
+    static {
+        Arrays.fill(BY_NUMBER, OTHER);
+        for (Opcode opcode : values()) {
+            BY_NUMBER[opcode.number] = opcode;
+        }
+    }
 
     final int number;
 
@@ -54,11 +63,6 @@ public enum Opcode {
     }
 
     static Opcode of(int number) {
-        for (Opcode opcode : ALL) {
-            if (opcode.number == number) {
-                return opcode;
-            }
-        }
-        return OTHER;
+        return number < BY_NUMBER.length ? BY_NUMBER[number] : OTHER;
     }
 }

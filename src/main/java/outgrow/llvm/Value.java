@@ -1,5 +1,6 @@
 package outgrow.llvm;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -61,18 +62,22 @@ public record Value(long handle) {
 
     /** Of an instruction or a constant expression. */
     public Opcode opcode() {
-        return Opcode.of(
-                Llvm.integer(isConstantExpression() ? "LLVMGetConstOpcode" : "LLVMGetInstructionOpcode", handle));
+        int number = Llvm.integer("LLVMGetInstructionOpcode", handle);
+        return Opcode.of(number == 0 && isConstantExpression() ? Llvm.integer("LLVMGetConstOpcode", handle) : number);
     }
 
     public Value operand(int index) {
         return new Value(Llvm.call("LLVMGetOperand", handle, index));
     }
 
+    public int operandCount() {
+        return Llvm.integer("LLVMGetNumOperands", handle);
+    }
+
     public List<Value> operands() {
-        return IntStream.range(0, Llvm.integer("LLVMGetNumOperands", handle))
-                .mapToObj(this::operand)
-                .toList();
+        Value[] operands = new Value[operandCount()];
+        Arrays.setAll(operands, this::operand);
+        return List.of(operands);
     }
 
     public void setOperand(int index, Value value) {
@@ -137,8 +142,8 @@ public record Value(long handle) {
 
     /** Empty unless this is a direct call. */
     public Optional<Function> callee() {
-        return opcode() == Opcode.CALL || opcode() == Opcode.INVOKE
-                ? new Value(Llvm.call("LLVMGetCalledValue", handle)).asFunction()
+        Opcode opcode = opcode();
+        return opcode == Opcode.CALL || opcode == Opcode.INVOKE ? new Value(Llvm.call("LLVMGetCalledValue", handle)).asFunction()
                 : Optional.empty();
     }
 
@@ -258,6 +263,17 @@ public record Value(long handle) {
     /** Of an atomic update. */
     public boolean addsIntegers() {
         return Set.of(ATOMIC_ADD, ATOMIC_SUBTRACT).contains(Llvm.integer("LLVMGetAtomicRMWBinOp", handle));
+    }
+
+    // Written out, since a record's own are slow until the JIT has seen them, and these run for every instruction.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Value that && handle == that.handle;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(handle);
     }
 
     private boolean is(String cast) {
