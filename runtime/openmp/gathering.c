@@ -88,6 +88,4 @@ void gathering_end_region(void) {
     current_body = NULL;
 }
 
-
-
 bool gathering_is_on(void) { return on; }

@@ -11,7 +11,5 @@
 bool gathering_begin_region(const void *body, int size, int cores);
 void gathering_end_region(void);
 
-
-
 // Whether small regions are being gathered just now.
 bool gathering_is_on(void);

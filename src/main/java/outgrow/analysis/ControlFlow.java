@@ -54,7 +54,8 @@ public final class ControlFlow {
 
     /** Outermost first. */
     public List<Loop> loopsAround(Block block) {
-        return nests.computeIfAbsent(block, _ -> loops.stream().filter(loop -> loop.contains(block)).toList());
+        return nests.computeIfAbsent(
+                block, _ -> loops.stream().filter(loop -> loop.contains(block)).toList());
     }
 
     public Optional<Loop> loopHeadedBy(Block block) {

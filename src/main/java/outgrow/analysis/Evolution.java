@@ -80,8 +80,6 @@ final class Evolution {
         return counters.computeIfAbsent(loop, _ -> new Counter());
     }
 
-    
-
     void assume(Value value, Polynomial polynomial) {
         known.put(value, polynomial);
     }
@@ -101,7 +99,9 @@ final class Evolution {
     /** A value as a block sees it: loops that have ended by then have their counters at the end. */
     Polynomial seenFrom(Block block, Value value) {
         Polynomial result = of(value);
-        if (result.asNumber().isEmpty() && value.isInstruction() && !value.block().equals(block)) {
+        if (result.asNumber().isEmpty()
+                && value.isInstruction()
+                && !value.block().equals(block)) {
             for (Loop loop : flow.loopsAround(value.block()).reversed()) {
                 if (!loop.contains(block) && result.mentions(counterOf(loop))) {
                     result = result.substitute(counterOf(loop), new Induction(this, loop).finalCount());

@@ -63,7 +63,8 @@ record Step(Evolution evolution, Value instruction, List<Span> spans) {
                                 new Induction(evolution, loop).countAt(block)))
                         .forEach(spans::add);
                 for (Value instruction : block.instructions()) {
-                    if (--instructionsLeft < 0 || (mayHaveEffect(instruction) && !visit(new Step(evolution, instruction, spans)))) {
+                    if (--instructionsLeft < 0
+                            || (mayHaveEffect(instruction) && !visit(new Step(evolution, instruction, spans)))) {
                         return false;
                     }
                 }

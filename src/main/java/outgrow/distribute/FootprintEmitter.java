@@ -1,6 +1,5 @@
 package outgrow.distribute;
 
-
 import java.util.List;
 import outgrow.analysis.Footprint;
 import outgrow.analysis.Polynomial;
@@ -45,7 +44,8 @@ record FootprintEmitter(IrModule module, Function function, Value dimensions) {
     static Function emit(IrModule module, Footprint footprint) {
         Type signature = module.nothing().functionOf(List.of(module.pointer(), module.word(), module.word()));
         // It runs rarely and spends its time in the runtime, so optimising it would only slow the build.
-        Function function = module.define("outgrow.footprint", signature).with(Attribute.DO_NOT_OPTIMISE, Attribute.NO_INLINE);
+        Function function =
+                module.define("outgrow.footprint", signature).with(Attribute.DO_NOT_OPTIMISE, Attribute.NO_INLINE);
         Builder entry = Builder.atEnd(module, function.entry());
         int rank = footprint.regions().stream()
                 .mapToInt(region -> region.dimensions().size())

@@ -52,7 +52,9 @@ record PolynomialEmitter(IrModule module, Builder builder, Map<Symbol, Value> co
         if (coefficient != 1 || factors.isEmpty()) {
             factors.add(builder.word(coefficient));
         }
-        return factors.stream().reduce((left, right) -> builder.binary(Opcode.MULTIPLY, left, right)).orElseThrow();
+        return factors.stream()
+                .reduce((left, right) -> builder.binary(Opcode.MULTIPLY, left, right))
+                .orElseThrow();
     }
 
     private Value valueOf(Symbol symbol) {

@@ -31,12 +31,15 @@ final class SerialCode {
         Map<Function, List<Function>> callees = new HashMap<>();
         for (Function callee : module.functions()) {
             for (Value call : callee.hasBody() ? callee.calls() : List.<Value>of()) {
-                callees.computeIfAbsent(call.block().function(), _ -> new ArrayList<>()).add(callee);
+                callees.computeIfAbsent(call.block().function(), _ -> new ArrayList<>())
+                        .add(callee);
             }
         }
         Set<Function> reached = new HashSet<>(pending);
         while (!pending.isEmpty()) {
-            callees.getOrDefault(pending.pop(), List.of()).stream().filter(reached::add).forEach(pending::add);
+            callees.getOrDefault(pending.pop(), List.of()).stream()
+                    .filter(reached::add)
+                    .forEach(pending::add);
         }
         return reached;
     }

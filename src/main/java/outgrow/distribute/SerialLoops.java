@@ -1,7 +1,6 @@
 package outgrow.distribute;
 
 import java.util.ArrayList;
-
 import java.util.List;
 import java.util.stream.Stream;
 import outgrow.analysis.ControlFlow;

@@ -143,7 +143,8 @@ public record Value(long handle) {
     /** Empty unless this is a direct call. */
     public Optional<Function> callee() {
         Opcode opcode = opcode();
-        return opcode == Opcode.CALL || opcode == Opcode.INVOKE ? new Value(Llvm.call("LLVMGetCalledValue", handle)).asFunction()
+        return opcode == Opcode.CALL || opcode == Opcode.INVOKE
+                ? new Value(Llvm.call("LLVMGetCalledValue", handle)).asFunction()
                 : Optional.empty();
     }
 
