@@ -26,6 +26,7 @@ final class Accumulations {
 
     private static final String GUARD = "outgrow.guard";
     private static final long OPERAND_BYTES = 16;
+    private static final int MAX_CALL_DEPTH = 3;
 
     private Accumulations() {}
 
@@ -95,7 +96,7 @@ final class Accumulations {
             } else if (instruction.opcode() == Opcode.INVOKE
                     || instruction.calls("llvm.stackrestore")
                     || instruction.calls("llvm.lifetime.end")
-                    || (!Writes.none(instruction) && !instruction.calls(Attention.COUNT_DOWN))) {
+                    || !(instruction.calls(Attention.COUNT_DOWN) || onlyComputes(module, instruction, MAX_CALL_DEPTH))) {
                 settleBefore(module, instruction);
             }
         }
@@ -110,6 +111,15 @@ final class Accumulations {
                                 .filter(each -> each.opcode() != Opcode.PHI)
                                 .findFirst()
                                 .orElseThrow()));
+    }
+
+    private static boolean onlyComputes(IrModule module, Value instruction, int depth) {
+        if (Writes.none(instruction)) {
+            return instruction.opcode() != Opcode.LOAD && instruction.opcode() != Opcode.FENCE;
+        }
+        Optional<Function> callee = instruction.callee().filter(each -> depth > 0 && each.hasBody() && !each.isReplaceable());
+        callee.ifPresent(module::promoteLocals);
+        return callee.filter(each -> each.instructions().stream().allMatch(inner -> onlyComputes(module, inner, depth - 1))).isPresent();
     }
 
     private static void settleBefore(IrModule module, Value instruction) {

@@ -13,8 +13,8 @@ import outgrow.testing.Shell;
 
 /** Runs loops, and compares the bytes that each thread reads and writes with those that the footprint predicts. */
 class FootprintTest {
-    /** Their counters are unsigned, and so may wrap around. */
-    private static final List<String> UNPROVABLE = List.of("row_pointers");
+    /** An unsigned counter may wrap around, and a step that is not constant may be negative. */
+    private static final List<String> UNPROVABLE = List.of("row_pointers", "tiles");
 
     @TestFactory
     Stream<DynamicTest> footprintsAreExact(@TempDir Path directory) {
