@@ -5,8 +5,6 @@
 //    4 TiB              stacks, an area for each rank
 //   16 TiB              rank 0's heap
 //   28 TiB              the heaps of the other ranks
-//
-// They end at 40 TiB, because Open MPI 5's launcher picks an address near 42.7 TiB that every rank must be able to map.
 #pragma once
 
 #include "base/job.h"

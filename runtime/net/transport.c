@@ -42,22 +42,31 @@ static struct node survey_node(void) {
     return node;
 }
 
+// Settings that hold unless the user has chosen otherwise.
+static const struct {
+    const char *name, *value;
+} defaults[] = {
 // Above 4 KiB, Open MPI's shared memory takes a handshake and a system call, which triples the time for a halo.
-static int start_mpi(void) {
-    static const char *const eager_limits[] = {"OMPI_MCA_btl_vader_eager_limit", "OMPI_MCA_btl_sm_eager_limit"};
-    bool chosen_by_user = getenv(eager_limits[0]) != NULL || getenv(eager_limits[1]) != NULL;
 #if defined OMPI_MAJOR_VERSION && OMPI_MAJOR_VERSION >= 5
-    const char *name = eager_limits[1];
+    {"OMPI_MCA_btl_sm_eager_limit", "32768"},
 #else
-    const char *name = eager_limits[0];
+    {"OMPI_MCA_btl_vader_eager_limit", "32768"},
 #endif
-    if (!chosen_by_user) {
-        setenv(name, "32768", true);
+    // PMIx's other store must be mapped at an address that the launcher picks, which may be one of the shared ones.
+    {"PMIX_MCA_gds", "hash"}};
+
+// The program sees the environment as the user left it.
+static int start_mpi(void) {
+    bool added[COUNT_OF(defaults)];
+    for (size_t i = 0; i < COUNT_OF(defaults); i++) {
+        added[i] = getenv(defaults[i].name) == NULL && setenv(defaults[i].name, defaults[i].value, true) == 0;
     }
     int provided = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
-    if (!chosen_by_user) {
-        unsetenv(name);
+    for (size_t i = 0; i < COUNT_OF(defaults); i++) {
+        if (added[i]) {
+            unsetenv(defaults[i].name);
+        }
     }
     return provided;
 }
