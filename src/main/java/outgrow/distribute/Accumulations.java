@@ -96,7 +96,8 @@ final class Accumulations {
             } else if (instruction.opcode() == Opcode.INVOKE
                     || instruction.calls("llvm.stackrestore")
                     || instruction.calls("llvm.lifetime.end")
-                    || !(instruction.calls(Attention.COUNT_DOWN) || onlyComputes(module, instruction, MAX_CALL_DEPTH))) {
+                    || !(instruction.calls(Attention.COUNT_DOWN)
+                            || onlyComputes(module, instruction, MAX_CALL_DEPTH))) {
                 settleBefore(module, instruction);
             }
         }
@@ -117,9 +118,12 @@ final class Accumulations {
         if (Writes.none(instruction)) {
             return instruction.opcode() != Opcode.LOAD && instruction.opcode() != Opcode.FENCE;
         }
-        Optional<Function> callee = instruction.callee().filter(each -> depth > 0 && each.hasBody() && !each.isReplaceable());
+        Optional<Function> callee =
+                instruction.callee().filter(each -> depth > 0 && each.hasBody() && !each.isReplaceable());
         callee.ifPresent(module::promoteLocals);
-        return callee.filter(each -> each.instructions().stream().allMatch(inner -> onlyComputes(module, inner, depth - 1))).isPresent();
+        return callee.filter(
+                        each -> each.instructions().stream().allMatch(inner -> onlyComputes(module, inner, depth - 1)))
+                .isPresent();
     }
 
     private static void settleBefore(IrModule module, Value instruction) {
