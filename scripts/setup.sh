@@ -181,14 +181,16 @@ is_built() {
     [[ -e $root/target/built && -z $(find "$root/pom.xml" "$root/src/main" -newer "$root/target/built" -print -quit) ]]
 }
 
-java_options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xss64m --enable-native-access=ALL-UNNAMED
-    -Xlog:disable -Doutgrow.home="${root:-}")
+# A compile is over in a second, so the quick JIT compiler is the only one, and it starts early.
+java_options=(-XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=60 -XX:Tier3MinInvocationThreshold=30
+    -XX:Tier3CompileThreshold=500 -XX:Tier0InvokeNotifyFreqLog=5 -XX:+UseSerialGC -XX:+UseTransparentHugePages
+    -XX:-UsePerfData -Xss64m --enable-native-access=ALL-UNNAMED -Xlog:disable -Doutgrow.home="${root:-}")
 
 # Records what a compile loads and links, which halves the time that the JVM adds to each. Outgrow works without it.
 train() {
     rm -f "$root/target/outgrow.aot"
-    "$JAVA_HOME/bin/java" "${java_options[@]}" -XX:AOTCacheOutput="$root/target/outgrow.aot" \
-        -jar "$root/target/outgrow.jar" cc -O2 -c "$root/bench/workloads/jacobi.c" -o /dev/null &>/dev/null </dev/null || true
+    (cd "$root/target" && "$JAVA_HOME/bin/java" "${java_options[@]}" -XX:AOTCacheOutput=outgrow.aot \
+        -jar "$root/target/outgrow.jar" cc -O2 -c "$root"/bench/workloads/{jacobi,cg}.c) &>/dev/null </dev/null || true
 }
 
 # Under a lock, because `make -j` starts many compilers at once.

@@ -5,6 +5,7 @@ import static outgrow.analysis.Polynomial.ZERO;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import outgrow.analysis.Symbol.Counter;
 import outgrow.analysis.Symbol.Operator;
 import outgrow.llvm.Block;
@@ -13,9 +14,18 @@ import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
 
 /** The variables that a loop steps evenly, and how often it runs. A count below zero means none. */
-record Induction(Evolution evolution, Loop loop) {
+final class Induction {
     /** A way out that is tested in every iteration, and how many times the test lets the loop go on. */
     private record Exit(Block block, Polynomial passes) {}
+
+    private final Evolution evolution;
+    private final Loop loop;
+    private @Nullable List<Exit> firstExit; // none or one, once it has been looked for
+
+    Induction(Evolution evolution, Loop loop) {
+        this.evolution = evolution;
+        this.loop = loop;
+    }
 
     /** The value of a phi in the header. */
     Polynomial valueOf(Value phi) {
@@ -61,6 +71,13 @@ record Induction(Evolution evolution, Loop loop) {
     }
 
     private Optional<Exit> exit() {
+        if (firstExit == null) {
+            firstExit = findExit().stream().toList();
+        }
+        return firstExit.stream().findFirst();
+    }
+
+    private Optional<Exit> findExit() {
         return loop.blocks().stream()
                 .filter(loop::isLeftFrom)
                 .filter(block -> loop.latches().stream()

@@ -65,6 +65,17 @@ public final class Polynomial {
             return factors.toString();
         }
 
+        boolean mentions(Symbol symbol) {
+            if (weight > factors.size()) {
+                for (Symbol factor : factors.keySet()) {
+                    if (inside(factor).stream().anyMatch(nested -> nested.mentions(symbol))) {
+                        return true;
+                    }
+                }
+            }
+            return factors.containsKey(symbol);
+        }
+
         Product times(Product other) {
             Map<Symbol, Integer> all = new LinkedHashMap<>(factors);
             other.factors.forEach((symbol, power) -> all.merge(symbol, power, Integer::sum));
@@ -167,7 +178,7 @@ public final class Polynomial {
     }
 
     public Polynomial plus(long number) {
-        return plus(of(number));
+        return number == 0 ? this : plus(of(number));
     }
 
     public Polynomial minus(Polynomial other) {
@@ -217,14 +228,18 @@ public final class Polynomial {
     }
 
     public Polynomial substitute(Symbol symbol, Polynomial replacement) {
-        return mentions(symbol)
-                ? map(each -> each.equals(symbol) ? replacement : substituteInside(each, symbol, replacement))
-                : this;
+        if (!mentions(symbol)) {
+            return this;
+        }
+        return part(product -> !product.mentions(symbol))
+                .plus(part(product -> product.mentions(symbol))
+                        .map(each -> each.equals(symbol) ? replacement : substituteInside(each, symbol, replacement)));
     }
 
     /** What it grows by when the symbol grows by one, or unknown if that depends on the symbol. */
     public Polynomial slopeIn(Symbol symbol) {
-        Polynomial slope = substitute(symbol, of(symbol).plus(1)).minus(this);
+        Polynomial varying = isKnown() ? part(product -> product.mentions(symbol)) : this;
+        Polynomial slope = varying.substitute(symbol, of(symbol).plus(1)).minus(varying);
         return slope.mentions(symbol) ? UNKNOWN : slope;
     }
 
@@ -236,6 +251,12 @@ public final class Polynomial {
                 left.substitute(symbol, replacement).apply(operator, right.substitute(symbol, replacement));
             default -> of(outer);
         };
+    }
+
+    private Polynomial part(Predicate<Product> kept) {
+        Map<Product, Long> some = new LinkedHashMap<>(terms);
+        some.keySet().removeIf(kept.negate());
+        return some.size() == terms.size() ? this : new Polynomial(some);
     }
 
     private Polynomial map(Function<Symbol, Polynomial> replacement) {

@@ -2,7 +2,9 @@ package outgrow.analysis;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import outgrow.analysis.Symbol.Bound;
@@ -53,20 +55,20 @@ record Step(Evolution evolution, Value instruction, List<Span> spans) {
 
         /** {@code outer} already stands for the first {@code depth} loops around these blocks. */
         boolean visit(Evolution evolution, Collection<Block> blocks, int depth, List<Span> outer) {
+            Map<Loop, Induction> inductions = new HashMap<>();
             for (Block block : blocks) {
+                List<Value> instructions = block.instructions();
+                List<Value> effective = instructions.stream().filter(Walk::mayHaveEffect).toList();
                 List<Span> spans = new ArrayList<>(outer);
-                evolution.flow().loopsAround(block).stream()
-                        .skip(depth)
-                        .map(loop -> new Span(
-                                evolution.counterOf(loop),
-                                Polynomial.ZERO,
-                                new Induction(evolution, loop).countAt(block)))
-                        .forEach(spans::add);
-                for (Value instruction : block.instructions()) {
-                    if (--instructionsLeft < 0
-                            || (mayHaveEffect(instruction) && !visit(new Step(evolution, instruction, spans)))) {
-                        return false;
+                if (!effective.isEmpty()) {
+                    for (Loop loop : evolution.flow().loopsAround(block).stream().skip(depth).toList()) {
+                        Induction induction = inductions.computeIfAbsent(loop, _ -> new Induction(evolution, loop));
+                        spans.add(new Span(evolution.counterOf(loop), Polynomial.ZERO, induction.countAt(block)));
                     }
+                }
+                instructionsLeft -= instructions.size();
+                if (instructionsLeft < 0 || !effective.stream().allMatch(each -> visit(new Step(evolution, each, spans)))) {
+                    return false;
                 }
             }
             return true;
