@@ -60,7 +60,7 @@ __attribute__((section(".preinit_array"), used)) static void (*const preinit)(in
                                                                               char **) = before_constructors;
 
 // Returns the size of the main thread's stack.
-static size_t agree(uint64_t fingerprint, size_t stack_limit) {
+static size_t agree(uint64_t fingerprint, size_t stack_limit, struct node node) {
     static struct briefing briefing;
     if (job.rank == 0) {
         briefing.valid = settings_read(environ, &briefing.settings) &&
@@ -78,6 +78,10 @@ static size_t agree(uint64_t fingerprint, size_t stack_limit) {
              "files and LD_LIBRARY_PATH on all nodes; in a container, allow personality(ADDR_NO_RANDOMIZE).");
     }
     settings = briefing.settings;
+    bool nothing_to_hide = node.ranks == job.ranks && settings.overlap == OVERLAP_AUTOMATIC;
+    if (nothing_to_hide || job.ranks == 1 || settings.ignore_footprints) {
+        settings.overlap = OVERLAP_NEVER;
+    }
     return briefing.main_stack_bytes;
 }
 
@@ -191,7 +195,7 @@ EXPORT int __wrap___libc_start_main(int (*main)(int, char **, char **), int argu
     images_find();
     construct_standard_streams();
     struct node node = transport_open();
-    open_memory(node, agree(fingerprint, stack_limit));
+    open_memory(node, agree(fingerprint, stack_limit, node));
     size_team(node);
     queries_start_clock();
     struct range stack = arena_open_stack(0);

@@ -90,6 +90,13 @@ static bool read_small_regions(const char *value, struct settings *into) {
     return into->small_regions != SMALL_REGIONS_AUTOMATIC || strcmp(value, "auto") == 0;
 }
 
+static bool read_overlap(const char *value, struct settings *into) {
+    into->overlap = strcmp(value, "always") == 0  ? OVERLAP_ALWAYS
+                    : strcmp(value, "never") == 0 ? OVERLAP_NEVER
+                                                  : OVERLAP_AUTOMATIC;
+    return into->overlap != OVERLAP_AUTOMATIC || strcmp(value, "auto") == 0;
+}
+
 static const struct setting {
     const char *name;
     bool (*read)(const char *value, struct settings *into); // null: only the outgrow command reads it
@@ -101,6 +108,7 @@ static const struct setting {
     {"OUTGROW_PAGES", read_pages, "userfaultfd or mprotect"},
     {"OUTGROW_FOOTPRINTS", read_footprints, "on, off or check"},
     {"OUTGROW_SMALL_REGIONS", read_small_regions, "auto, spread or gather"},
+    {"OUTGROW_OVERLAP", read_overlap, "auto, always or never"},
     {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
     {"OMP_SCHEDULE", read_schedule, "static, dynamic, guided or auto, and perhaps a comma and a chunk size"},
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},

@@ -22,6 +22,7 @@ struct settings {
     struct loop_schedule schedule;
     enum page_backend_choice pages;
     enum { SMALL_REGIONS_AUTOMATIC, SMALL_REGIONS_SPREAD, SMALL_REGIONS_GATHER } small_regions;
+    enum { OVERLAP_AUTOMATIC, OVERLAP_ALWAYS, OVERLAP_NEVER } overlap;
     bool ignore_footprints, check_footprints;
     char metrics_path[PATH_MAX];
 };

@@ -1,6 +1,7 @@
 #include "memory/coherence.h"
 
 #include "memory/cache.h"
+#include "memory/promises.h"
 #include "memory/readers.h"
 #include "memory/shared_heap.h"
 #include "memory/spill.h"
@@ -9,6 +10,7 @@
 #include "memory/writes.h"
 #include "net/engine.h"
 #include "net/exchange.h"
+#include "trace/counters.h"
 
 PER_THREAD enum role thread_role;
 PER_THREAD bool thread_is_alone;
@@ -30,23 +32,49 @@ void coherence_release(void) {
 
 void coherence_acquire(void) { cache_return_borrowed(); }
 
-void coherence_barrier(void) {
-    thread_is_alone = true;
-    exchange_clear();
+// Returns whether a second exchange must pass changes on.
+static bool post_changes(void) {
     tokens_before_barrier();
     spill_finish();
-    shared_heap_post_purge();
+    if (!promises_made()) {
+        shared_heap_post_purge();
+    }
     bool needs_relay = false;
     if (outsider_running) {
         coherence_release();
     } else {
-        needs_relay = updates_post();
+        needs_relay = updates_post(!promises_made());
     }
     needs_relay |= updates_pass_barrier_as_newcomer();
     writes_forget();
     readers_post_notices();
+    return needs_relay;
+}
+
+// Likewise, for any rank.
+static bool deliver_changes(bool needs_relay) {
+    unsigned own = needs_relay ? MAY_NEED_RELAY : 0;
+    unsigned all = promises_made() ? exchange_finish() : exchange_run(own | SOME_RANK_DID_NOT);
+    bool weak = (all & SOME_RANK_DID_NOT) == 0;
+    if (weak) {
+        REQUIRE(!needs_relay);
+        exchange_with_neighbours();
+        counters.weak_barriers++;
+    } else if ((all & SOME_RANK_PROMISED) != 0) {
+        all |= exchange_run(own);
+    }
+    promises_close(weak);
+    return (all & MAY_NEED_RELAY) != 0;
+}
+
+void coherence_barrier(void) {
+    thread_is_alone = true;
+    if (!promises_made()) {
+        exchange_clear();
+    }
+    bool needs_relay = post_changes();
     cache_hold_subscriptions(true);
-    needs_relay = exchange_run(needs_relay ? MAY_NEED_RELAY : 0) != 0;
+    needs_relay = deliver_changes(needs_relay);
     bool has_relays = updates_apply_parcels(PARCEL_UPDATES);
     REQUIRE(needs_relay || !has_relays);
     if (needs_relay) {

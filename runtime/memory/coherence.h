@@ -27,7 +27,7 @@
 //   fault.c, footprint.c, plans.c  decide what to ask for     fetch.c    asks; ABSENT -> any other state
 //   home.c, cargo.c                answer, and give away      updates.c  sends and applies changes; CLEAN <-> TWINNED
 //   cache.c, readers.c             drop copies                writes.c   knows which twins may have changed
-//   spill.c                        moves pages to ranks with room
+//   spill.c                        moves pages to ranks with room     promises.c  spares a barrier its rounds
 #pragma once
 
 #include "base/job.h"

@@ -115,3 +115,20 @@ void evaluation_free(struct evaluation *evaluation) {
         buffer_free(&evaluation->addresses[kind]);
     }
 }
+
+struct buffer evaluation_writes(struct evaluation *evaluation) {
+    struct buffer written = {0};
+    for (int kind = 0; kind < TOUCH_KINDS; kind++) {
+        if ((kind & TOUCH_WRITES) != 0) {
+            buffer_append(&written, evaluation->addresses[kind].bytes, evaluation->addresses[kind].size);
+        }
+    }
+    range_set_normalise(&written, 1);
+    for (int kind = TOUCH_STEERS; kind < TOUCH_KINDS; kind++) {
+        const struct buffer *set = &evaluation->addresses[kind];
+        for (size_t i = 0; i < BUFFER_COUNT(set, struct range); i++) {
+            evaluation->incomplete |= range_set_meets(&written, BUFFER_ITEMS(set, struct range)[i]);
+        }
+    }
+    return written;
+}

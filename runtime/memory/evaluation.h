@@ -34,6 +34,9 @@ void evaluate(footprint_function *function, const void *captures, struct iterati
               struct evaluation *result);
 void evaluation_free(struct evaluation *evaluation);
 
+// Returns a normalised range set of the written addresses, and marks the evaluation incomplete if they steer it.
+struct buffer evaluation_writes(struct evaluation *evaluation);
+
 // From the fault handler, for a bad address. Does not return if a footprint function caused the fault.
 void evaluation_abandon(void);
 

@@ -8,6 +8,7 @@
 #include "memory/fetch.h"
 #include "memory/footprint.h"
 #include "memory/plans.h"
+#include "memory/promises.h"
 #include "trace/counters.h"
 
 // Misses in one block and epoch bring single pages at first, then groups, then the whole block. That serves forward,
@@ -79,6 +80,18 @@ static void bring(uintptr_t number, bool writing, struct range extent) {
     }
 }
 
+// The optimiser may add a load whose value is never used. Its home may be past the barrier, and must not notice.
+static void break_promise(uintptr_t number, bool writing) {
+    if (writing) {
+        fail(
+            "a loop wrote the page at %p, but its may-set lacks it. Please report it; OUTGROW_OVERLAP=never avoids it.",
+            (void *)page_bytes(number));
+    }
+    while (!page_allows(page_at(number), false)) {
+        fetch(&(struct wish){.numbers = {number, number + 1}, .copy = COPY_BORROW, .together = 1}, 1);
+    }
+}
+
 bool fault_resolve(uintptr_t address, bool writing) {
     uintptr_t number = page_number(address);
     struct range extent = arena_extent(number);
@@ -87,6 +100,17 @@ bool fault_resolve(uintptr_t address, bool writing) {
         return false;
     }
     counters.faults++;
+    if (thread_role == ROLE_TEAM && promises_made()) {
+        engine_lock();
+        bool binding = promises_hold();
+        if (binding) {
+            break_promise(number, writing);
+        }
+        engine_unlock();
+        if (binding) {
+            return true;
+        }
+    }
     footprint_apply_pending();
     engine_lock();
     if (!page_allows(page_at(number), writing)) {

@@ -46,3 +46,11 @@ void range_set_normalise(struct buffer *set, size_t gap) {
         }
     }
 }
+
+void range_set_to_pages(struct buffer *set) {
+    for (size_t i = 0; i < BUFFER_COUNT(set, struct range); i++) {
+        struct range *range = &BUFFER_ITEMS(set, struct range)[i];
+        *range = (struct range){range->start / PAGE_BYTES, (range->end + PAGE_BYTES - 1) / PAGE_BYTES};
+    }
+    range_set_normalise(set, 1);
+}

@@ -12,6 +12,9 @@ void range_set_add(struct buffer *set, struct range range, size_t gap);
 // Sorts and joins all of them.
 void range_set_normalise(struct buffer *set, size_t gap);
 
+// Turns addresses into the numbers of their pages, and normalises them.
+void range_set_to_pages(struct buffer *set);
+
 // For a normalised set.
 static inline bool range_set_meets(const struct buffer *set, struct range range) {
     const struct range *first = BUFFER_ITEMS(set, struct range);

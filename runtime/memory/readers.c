@@ -94,6 +94,8 @@ static void apply(struct reader ranges) {
     }
 }
 
+bool readers_are_owed_notices(void) { return owed.size > 0; }
+
 uint32_t readers_notices_received(void) { return received; }
 
 static void send_ranges(uint16_t reader, struct buffer *ranges) {

@@ -22,6 +22,8 @@ void readers_add(struct page *page, int rank);
 // These pages, at home or not, may be written here from now on, and `reader` has a copy.
 void readers_outdate(struct range numbers, uint16_t reader);
 
+bool readers_are_owed_notices(void);
+
 // Changes whenever a notice arrives. A copy that was on its way meanwhile may be what the notice was about.
 uint32_t readers_notices_received(void);
 

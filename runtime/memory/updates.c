@@ -5,6 +5,7 @@
 #include "memory/cache.h"
 #include "memory/coherence.h"
 #include "memory/diff.h"
+#include "memory/range_set.h"
 #include "memory/readers.h"
 #include "memory/twins.h"
 #include "memory/writes.h"
@@ -55,9 +56,9 @@ static struct diff *queue(struct outboxes *boxes, int to, const struct diff *dif
 
 // At a barrier, what many ranks need is broadcast, so that its home is no hot spot.
 static void queue_for_subscribers(struct outboxes *boxes, const struct page *page, int except, const struct diff *diff,
-                                  bool at_barrier) {
+                                  bool may_broadcast) {
     size_t count = page->subscribers == NULL ? 0 : page->subscribers->count;
-    if (at_barrier && count >= FEWEST_FOR_BROADCAST && 2 * count >= (size_t)job.ranks && except == job.rank) {
+    if (may_broadcast && count >= FEWEST_FOR_BROADCAST && 2 * count >= (size_t)job.ranks && except == job.rank) {
         queue(boxes, TO_EVERYONE, diff)->final = true;
         return;
     }
@@ -95,14 +96,14 @@ static void post_all(struct outboxes *boxes, enum parcel_kind kind) {
     boxes->has_piece = false;
 }
 
-static bool queue_changes(struct twin *twin, bool at_barrier) {
+static bool queue_changes(struct twin *twin, bool may_broadcast) {
     const struct diff *diff = diff_make(twin->page, page_bytes(twin->page), twin->bytes);
     if (diff == NULL) {
         return false;
     }
     const struct page *page = page_at(twin->page);
     if (page_is_home(page)) {
-        queue_for_subscribers(&own, page, job.rank, diff, at_barrier);
+        queue_for_subscribers(&own, page, job.rank, diff, may_broadcast);
     } else {
         queue(&own, page->home, diff);
     }
@@ -181,7 +182,7 @@ static bool note_idle(struct twin *twin, bool at_barrier) {
 }
 
 // Returns whether a crowded copy had changed.
-static bool queue_all_changes(bool at_barrier) {
+static bool queue_all_changes(bool at_barrier, bool may_broadcast) {
     const struct buffer *written = at_barrier ? writes_known() : NULL;
     release_clock += written != NULL ? 1 : TICKS_FOR_ALL_TWINS;
     const struct buffer *suspects = twins_to_look_at(written);
@@ -196,7 +197,7 @@ static bool queue_all_changes(bool at_barrier) {
             continue;
         }
         struct twin *twin = twin_at(page->twin);
-        if (queue_changes(twin, at_barrier)) {
+        if (queue_changes(twin, may_broadcast)) {
             bool copy = !page_is_home(page);
             needs_relay |= copy && page->crowded;
             if (at_barrier && copy) {
@@ -212,7 +213,7 @@ static bool queue_all_changes(bool at_barrier) {
 }
 
 void updates_release(void) {
-    queue_all_changes(false);
+    queue_all_changes(false, false);
     updates_deliver();
 }
 
@@ -281,8 +282,26 @@ bool updates_pass_barrier_as_newcomer(void) {
     return newcomer;
 }
 
-bool updates_post(void) {
-    bool needs_relay = queue_all_changes(true);
+// In pieces, since MPI moves a long message only while a thread on each side spins.
+void updates_send_early(const struct buffer *page_ranges) {
+    streaming = true;
+    for (size_t i = 0; i < twin_count(); i++) {
+        uintptr_t number = twin_at(i)->page;
+        if (range_set_meets(page_ranges, (struct range){number, number + 1}) && queue_changes(twin_at(i), false) &&
+            !page_is_home(page_at(number))) {
+            cache_note_written(number);
+        }
+        if (own.has_piece || i + 1 == twin_count()) {
+            unacknowledged += send_all(&own, (struct update_header){job.rank, false});
+        }
+    }
+    streaming = false;
+}
+
+bool updates_are_settled(void) { return own.used.size == 0 && barriers_as_newcomer == 0; }
+
+bool updates_post(bool may_broadcast) {
+    bool needs_relay = queue_all_changes(true, may_broadcast);
     engine_await(is_delivered, NULL);
     post_all(&own, PARCEL_UPDATES);
     return needs_relay;

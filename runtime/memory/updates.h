@@ -25,8 +25,14 @@ void updates_announce_crowding(uintptr_t number);
 void updates_note_joined_crowd(void);
 bool updates_pass_barrier_as_newcomer(void);
 
+// Starts the changes to these pages on their way, as a release would, but does not wait.
+void updates_send_early(const struct buffer *page_ranges);
+
+// Whether the next barrier has nothing to do for past epochs.
+bool updates_are_settled(void);
+
 // Posts all changes to the next exchange. Returns whether a second one is needed.
-bool updates_post(void);
+bool updates_post(bool may_broadcast);
 
 // While no thread of the program runs here. Posts what this rank, as home, has to pass on, and returns whether there
 // was any.

@@ -18,26 +18,6 @@ static struct buffer all;
 static _Atomic bool unproven;
 static _Atomic size_t twins_at_barrier;
 
-static void gather(struct buffer *into, const struct evaluation *evaluation, int flag) {
-    for (int kind = 0; kind < TOUCH_KINDS; kind++) {
-        if ((kind & flag) != 0) {
-            buffer_append(into, evaluation->addresses[kind].bytes, evaluation->addresses[kind].size);
-        }
-    }
-}
-
-static bool writes_what_steers(const struct buffer *written, const struct evaluation *evaluation) {
-    for (int kind = TOUCH_STEERS; kind < TOUCH_KINDS; kind++) {
-        const struct buffer *set = &evaluation->addresses[kind];
-        for (size_t i = 0; i < BUFFER_COUNT(set, struct range); i++) {
-            if (range_set_meets(written, BUFFER_ITEMS(set, struct range)[i])) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 void writes_expect(struct write_site *site, footprint_function *function, const void *captures,
                    struct iterations iterations) {
     if (outgrow_wrote_unproven || outgrow_returned_unproven || BUFFER_COUNT(&own, struct range) > MOST_RANGES ||
@@ -48,15 +28,18 @@ void writes_expect(struct write_site *site, footprint_function *function, const 
     struct evaluation evaluation = {0};
     evaluate(function, captures, iterations, &evaluation);
     site->steps = (uint32_t)evaluation.steps;
-    struct buffer written = {0};
-    gather(&written, &evaluation, TOUCH_WRITES);
-    range_set_normalise(&written, 1);
-    if (evaluation.incomplete || writes_what_steers(&written, &evaluation)) {
+    struct buffer written = evaluation_writes(&evaluation);
+    if (evaluation.incomplete) {
         writes_note_unproven();
     }
     buffer_append(&own, written.bytes, written.size);
     buffer_free(&written);
     evaluation_free(&evaluation);
+}
+
+const struct buffer *writes_of_thread(void) {
+    range_set_normalise(&own, 1);
+    return outgrow_wrote_unproven || outgrow_returned_unproven ? NULL : &own;
 }
 
 void writes_hand_in(void) {
@@ -75,11 +58,7 @@ const struct buffer *writes_known(void) {
     if (unproven || settings.ignore_footprints) {
         return NULL;
     }
-    for (size_t i = 0; i < BUFFER_COUNT(&all, struct range); i++) {
-        struct range *range = &BUFFER_ITEMS(&all, struct range)[i];
-        *range = (struct range){page_number(range->start), page_number(range->end + PAGE_BYTES - 1)};
-    }
-    range_set_normalise(&all, 1);
+    range_set_to_pages(&all);
     return &all;
 }
 

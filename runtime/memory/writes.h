@@ -16,9 +16,11 @@ struct write_site {
     _Atomic uint32_t steps; // that its last evaluation took
 };
 
-// These two need no lock.
+// These three need no lock.
 void writes_expect(struct write_site *site, footprint_function *function, const void *captures,
                    struct iterations iterations);
+// A normalised range set of addresses, or null if the calling thread may have written anything.
+const struct buffer *writes_of_thread(void);
 // Each thread calls it on its way into a barrier.
 void writes_hand_in(void);
 

@@ -35,6 +35,8 @@ static void (*chore)(void);
 static uint32_t epoch;
 static struct buffer held_back;
 static bool woke_thread;
+static bool disturbed;
+static _Atomic bool messages_expected;
 static bool answered;
 static uint64_t answer;
 static _Atomic double requested_at = -ALERT_SECONDS, glanced_at, glance_seconds;
@@ -71,10 +73,18 @@ void engine_unlock(void) {
 
 bool engine_locked_here(void) { return locked_here; }
 
+static bool is_routine(enum message_kind kind) {
+    return kind == MESSAGE_ROUND || kind == MESSAGE_PARCEL || kind == MESSAGE_UPDATE || kind == MESSAGE_UPDATED;
+}
+
+bool engine_is_undisturbed(void) { return !disturbed; }
+
+void engine_expect_messages(bool expected) { messages_expected = expected; }
+
 static void dispatch(struct message message) {
     message.body = (struct reader){message.storage.bytes, message.storage.size};
     struct header header = READ(&message.body, struct header);
-    if (header.epoch == epoch + 1 && header.kind != MESSAGE_STOP) {
+    if (header.epoch == epoch + 1 && header.kind != MESSAGE_STOP && header.kind != MESSAGE_PAGES) {
         buffer_append(&held_back, &message, sizeof message);
         return;
     }
@@ -105,6 +115,7 @@ uint32_t engine_epoch(void) { return epoch; }
 
 void engine_next_epoch(void) {
     epoch++;
+    disturbed = false;
     for (size_t i = 0; i < BUFFER_COUNT(&held_back, struct message); i++) {
         dispatch(BUFFER_ITEMS(&held_back, struct message)[i]);
     }
@@ -118,7 +129,9 @@ struct buffer message_begin(enum message_kind kind) {
 }
 
 void engine_send(int to, struct buffer *message) {
-    BUFFER_ITEMS(message, struct header)->epoch = epoch;
+    struct header *header = BUFFER_ITEMS(message, struct header);
+    header->epoch = epoch;
+    disturbed |= !is_routine(header->kind);
     transport_send(to, message);
 }
 
@@ -189,9 +202,10 @@ void engine_answer(int to, uint64_t value) {
 
 double engine_glance_interval(double now) {
     double interval = TIME_FOR_EACH_GLANCE * glance_seconds;
-    return now - requested_at > ALERT_SECONDS    ? 0
-           : interval > SHORTEST_GLANCE_INTERVAL ? interval
-                                                 : SHORTEST_GLANCE_INTERVAL;
+    if (now - requested_at > ALERT_SECONDS && !messages_expected) {
+        return 0;
+    }
+    return interval > SHORTEST_GLANCE_INTERVAL ? interval : SHORTEST_GLANCE_INTERVAL;
 }
 
 void engine_glance(double now, bool idle) {

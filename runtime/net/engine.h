@@ -19,7 +19,7 @@ enum message_kind {
     MESSAGE_ROUND,
     MESSAGE_PARCEL,
     MESSAGE_FETCH,
-    MESSAGE_PAGES,
+    MESSAGE_PAGES, // never held back
     MESSAGE_DROP,
     MESSAGE_UPDATE,
     MESSAGE_UPDATED,
@@ -67,6 +67,12 @@ void engine_attend(double now);
 
 // Handles what has arrived, unless a busy thread has just looked.
 void engine_glance(double now, bool idle);
+
+// Whether this rank has sent nothing in this epoch but changes and parts of barriers.
+bool engine_is_undisturbed(void);
+
+// While this is set, computing threads look for messages as they do after a request.
+void engine_expect_messages(bool expected);
 
 uint32_t engine_epoch(void);
 void engine_next_epoch(void);

@@ -29,14 +29,13 @@ static struct buffer posted, travelling, delivered;
 static struct buffer posted_storage, storage;
 static struct buffer arrivals;
 static size_t announced;
+static struct buffer promised; // of int
+
+// The exchange that is under way.
+static int awaited_distance; // zero if there is none
+static unsigned flags_so_far;
 
 static int distance_between(int from, int to) { return (to - from + job.ranks) % job.ranks; }
-
-static void on_arrival(struct message *message) {
-    struct round_header header = READ(&message->body, struct round_header);
-    BUFFER_PUSH(&arrivals, struct arrival, header, *message);
-    message->storage = (struct buffer){0};
-}
 
 static void accept_parcel(struct parcel parcel) {
     if (parcel.to != job.rank) {
@@ -61,21 +60,30 @@ void exchange_post(int to, enum parcel_kind kind, struct buffer *contents) {
     *contents = (struct buffer){0};
 }
 
+static struct buffer begin_direct(void) {
+    struct buffer message = message_begin(MESSAGE_PARCEL);
+    BUFFER_PUSH(&message, struct round_header, exchange, DIRECT, 0);
+    return message;
+}
+
+static void retire_posted(void) {
+    buffer_append(&storage, posted_storage.bytes, posted_storage.size);
+    posted.size = posted_storage.size = 0;
+}
+
 static void dispatch_posted(void) {
     for (size_t i = 0; i < BUFFER_COUNT(&posted, struct parcel); i++) {
         struct parcel parcel = BUFFER_ITEMS(&posted, struct parcel)[i];
         if (parcel.to != TO_EVERYONE && parcel.contents.left > RIDING_LIMIT &&
             __builtin_popcount((unsigned)distance_between(job.rank, parcel.to)) > 1) {
-            struct buffer message = message_begin(MESSAGE_PARCEL);
-            BUFFER_PUSH(&message, struct round_header, exchange, DIRECT, 0);
+            struct buffer message = begin_direct();
             pack(&message, &parcel);
             engine_send(parcel.to, &message);
             parcel = (struct parcel){.from = job.rank, .to = parcel.to, .kind = PARCEL_ANNOUNCEMENT};
         }
         accept_parcel(parcel);
     }
-    buffer_append(&storage, posted_storage.bytes, posted_storage.size);
-    posted.size = posted_storage.size = 0;
+    retire_posted();
 }
 
 static void send_round(int distance, unsigned flags) {
@@ -108,11 +116,7 @@ static struct arrival *find_arrival(int distance) {
     return NULL;
 }
 
-static bool has_arrived(const void *distance) { return find_arrival(*(const int *)distance) != NULL; }
-
-static unsigned receive_round(int distance) {
-    engine_await_openly(has_arrived, &distance);
-    struct arrival *found = find_arrival(distance);
+static unsigned unpack(struct arrival *found) {
     struct arrival arrival = *found;
     arrivals.size -= sizeof arrival;
     *found = *(struct arrival *)(arrivals.bytes + arrivals.size);
@@ -125,18 +129,93 @@ static unsigned receive_round(int distance) {
     return arrival.header.flags;
 }
 
-unsigned exchange_run(unsigned flags) {
+static void advance(void) {
+    while (awaited_distance > 0 && awaited_distance < job.ranks) {
+        struct arrival *arrival = find_arrival(awaited_distance);
+        if (arrival == NULL) {
+            return;
+        }
+        flags_so_far |= unpack(arrival);
+        awaited_distance *= 2;
+        if (awaited_distance < job.ranks) {
+            send_round(awaited_distance, flags_so_far);
+        }
+    }
+    engine_expect_messages(false);
+}
+
+static void on_arrival(struct message *message) {
+    struct round_header header = READ(&message->body, struct round_header);
+    BUFFER_PUSH(&arrivals, struct arrival, header, *message);
+    message->storage = (struct buffer){0};
+    advance();
+}
+
+void exchange_begin(unsigned flags) {
     dispatch_posted();
-    for (int distance = 1; distance < job.ranks; distance *= 2) {
-        send_round(distance, flags);
-        flags |= receive_round(distance);
+    awaited_distance = 1;
+    flags_so_far = flags;
+    if (job.ranks > 1) {
+        send_round(1, flags);
     }
-    for (; announced > 0; announced--) {
-        receive_round(DIRECT);
+    engine_expect_messages(true);
+    advance();
+}
+
+static bool is_complete(const void *unused) {
+    (void)unused;
+    if (awaited_distance == 0) {
+        return true;
     }
-    travelling.size = 0;
-    exchange++;
-    return flags;
+    while (awaited_distance >= job.ranks && announced > 0 && find_arrival(DIRECT) != NULL) {
+        unpack(find_arrival(DIRECT));
+        announced--;
+    }
+    return awaited_distance >= job.ranks && announced == 0;
+}
+
+unsigned exchange_finish(void) {
+    engine_await_openly(is_complete, NULL);
+    if (awaited_distance > 0) {
+        awaited_distance = 0;
+        travelling.size = 0;
+        exchange++;
+    }
+    return flags_so_far;
+}
+
+unsigned exchange_run(unsigned flags) {
+    exchange_begin(flags);
+    return exchange_finish();
+}
+
+void exchange_promise(int to) {
+    BUFFER_PUSH(&promised, int, to);
+    exchange_post(to, PARCEL_PROMISE, &(struct buffer){0});
+}
+
+void exchange_with_neighbours(void) {
+    const struct parcel *parcels = BUFFER_ITEMS(&posted, struct parcel);
+    size_t sent = 0;
+    for (size_t i = 0; i < BUFFER_COUNT(&promised, int); i++) {
+        int to = BUFFER_ITEMS(&promised, int)[i];
+        struct buffer message = begin_direct();
+        for (size_t k = 0; k < BUFFER_COUNT(&posted, struct parcel); k++) {
+            if (parcels[k].to == to) {
+                pack(&message, &parcels[k]);
+                sent++;
+            }
+        }
+        engine_send(to, &message);
+    }
+    REQUIRE(sent == BUFFER_COUNT(&posted, struct parcel));
+    retire_posted();
+    for (const struct parcel *promise = exchange_next(PARCEL_PROMISE, NULL); promise != NULL;
+         promise = exchange_next(PARCEL_PROMISE, promise)) {
+        announced++;
+    }
+    awaited_distance = job.ranks;
+    exchange_finish();
 }
 
 void exchange_run_alone(void) {
@@ -159,7 +238,7 @@ void exchange_clear(void) {
     for (size_t i = 0; i < BUFFER_COUNT(&storage, struct buffer); i++) {
         buffer_free(&BUFFER_ITEMS(&storage, struct buffer)[i]);
     }
-    storage.size = delivered.size = 0;
+    storage.size = delivered.size = promised.size = 0;
 }
 
 void exchange_init(void) {

@@ -10,6 +10,7 @@
 
 enum parcel_kind {
     PARCEL_ANNOUNCEMENT,
+    PARCEL_PROMISE,
     PARCEL_UPDATES,
     PARCEL_RELAYED_UPDATES,
     PARCEL_NOTICES,
@@ -34,6 +35,17 @@ void exchange_post(int to, enum parcel_kind kind, struct buffer *contents);
 
 // Returns when every rank has called it and this rank's parcels are in. The result is all ranks' flags, or-ed.
 unsigned exchange_run(unsigned flags);
+
+// The same in two halves, between which handlers carry it on. The second may be repeated.
+void exchange_begin(unsigned flags);
+unsigned exchange_finish(void);
+
+// Tells a rank, with the next exchange, that exchange_with_neighbours will bring it a message from this one.
+void exchange_promise(int to);
+
+// Follows an exchange on all ranks or none. It waits only for those that made a promise to this one, and what has been
+// posted since must be for those that this one made a promise to.
+void exchange_with_neighbours(void);
 
 // Without the other ranks: delivers what this one has posted, which must all be for itself.
 void exchange_run_alone(void);

@@ -49,6 +49,7 @@ static struct buffer order;
 static int first_id, threads_here;
 static bool gathered; // on rank 0, without the other ranks
 static uint32_t barriers;
+static struct range serial_frames;
 
 static _Alignas(64) atomic_int arrived;
 static struct event barrier_passed;
@@ -86,12 +87,10 @@ static void meet_other_ranks(void) {
     if (gathered) {
         exchange_clear();
         exchange_run_alone();
-    } else if (job.rank == 0) {
+    } else {
         double start = machine_seconds();
         coherence_barrier();
         counters.waiting_seconds += machine_seconds() - start;
-    } else {
-        coherence_barrier();
     }
 }
 
@@ -227,6 +226,8 @@ __attribute__((noinline)) static void fork_team(int size, region_function *body,
 static void fork_below_page(int size, region_function *body, struct reader arguments, bool gather) {
     volatile char *padding = alloca(((uintptr_t)__builtin_frame_address(0) % PAGE_BYTES) + 1);
     *padding = 0;
+    uintptr_t first_serial = page_number((uintptr_t)padding) + 1;
+    serial_frames = (struct range){first_serial, arena_extent(first_serial).end};
     fork_team(size, body, arguments, gather);
 }
 
@@ -291,6 +292,7 @@ bool team_may_split_serial_work(void) {
 }
 
 bool team_is_gathered(void) { return gathered; }
+struct range team_serial_frames(void) { return serial_frames; }
 uint32_t team_barriers(void) { return barriers; }
 int team_threads_here(void) { return threads_here; }
 int team_local_index(void) { return local_index; }

@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/job.h"
 #include "base/settings.h"
+#include "base/units.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -43,6 +44,9 @@ bool team_may_split_serial_work(void);
 
 // Whether the current region has all its threads on rank 0, because it is small.
 bool team_is_gathered(void);
+
+// The pages of this rank's stacks that hold only what serial code put there before the current region.
+struct range team_serial_frames(void);
 
 // How many this rank has passed, forks included. It is fixed while a thread of the team is running.
 uint32_t team_barriers(void);

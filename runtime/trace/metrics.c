@@ -13,7 +13,7 @@
 enum { FORMAT_VERSION = 1 };
 
 struct figures {
-    uint64_t peak_bytes, faults, messages_sent, bytes_sent;
+    uint64_t peak_bytes, faults, messages_sent, bytes_sent, weak_barriers, overlaps;
 };
 
 static FILE *file;
@@ -29,7 +29,8 @@ bool metrics_open(const char *path) {
 }
 
 void metrics_write(double seconds) {
-    struct figures own = {machine_peak_resident_bytes(), counters.faults, counters.messages_sent, counters.bytes_sent};
+    struct figures own = {machine_peak_resident_bytes(), counters.faults,        counters.messages_sent,
+                          counters.bytes_sent,           counters.weak_barriers, counters.overlaps};
     struct figures *all = private_allocate((size_t)job.ranks * sizeof own);
     transport_gather(&own, all, sizeof own);
     if (file != NULL) {
@@ -38,9 +39,11 @@ void metrics_write(double seconds) {
         fprintf(file, "{\n  \"version\": %d,\n  \"seconds\": %lu.%06lu,\n  \"ranks\": [\n", FORMAT_VERSION,
                 microseconds / 1000000, microseconds % 1000000);
         for (int rank = 0; rank < job.ranks; rank++) {
-            fprintf(file, "    {\"peak_bytes\": %lu, \"faults\": %lu, \"messages_sent\": %lu, \"bytes_sent\": %lu}%s\n",
+            fprintf(file,
+                    "    {\"peak_bytes\": %lu, \"faults\": %lu, \"messages_sent\": %lu, \"bytes_sent\": %lu, "
+                    "\"weak_barriers\": %lu, \"overlaps\": %lu}%s\n",
                     all[rank].peak_bytes, all[rank].faults, all[rank].messages_sent, all[rank].bytes_sent,
-                    rank + 1 < job.ranks ? "," : "");
+                    all[rank].weak_barriers, all[rank].overlaps, rank + 1 < job.ranks ? "," : "");
         }
         fprintf(file, "  ]\n}\n");
         if (fclose(file) != 0) {

@@ -12,9 +12,9 @@ enum { THREADS = 5, READ = 1, WRITTEN = 2 };
 
 double space[SPACE_CELLS];
 
-static unsigned char touched[sizeof space], predicted[sizeof space], proven[sizeof space];
+static unsigned char touched[sizeof space], predicted[sizeof space], proven[sizeof space], possible[sizeof space];
 static unsigned char *prediction;
-static bool has_write_set;
+static bool has_write_set, has_may_set;
 static int thread;
 static struct iterations own;
 static long seen, missed, added, write_sets, unproven;
@@ -62,7 +62,10 @@ void outgrow_loop_begin(int64_t schedule, int64_t first, int64_t last, int64_t c
     *share = (struct share){false, own.first, own.last, own.stride};
 }
 
-void outgrow_require_positive(int64_t value) { has_write_set &= value > 0; }
+void outgrow_require_positive(int64_t value) {
+    has_write_set &= value > 0;
+    has_may_set &= value > 0;
+}
 
 static void predict(unsigned char *map, footprint_function *function, const void *captures) {
     prediction = map;
@@ -83,6 +86,14 @@ void outgrow_loop_writes(void *site, footprint_function *function, const void *c
     predict(proven, function, captures);
 }
 
+void outgrow_loop_may_set(void *site, footprint_function *function, const void *captures) {
+    (void)site;
+    has_may_set = true;
+    predict(possible, function, captures);
+}
+
+int64_t outgrow_loop_next_piece(void) { return false; }
+
 void outgrow_loop_end(void) {}
 
 void outgrow_fork(void (*body)(const void *), const void *arguments, int64_t size) {
@@ -91,7 +102,8 @@ void outgrow_fork(void (*body)(const void *), const void *arguments, int64_t siz
         memset(touched, 0, sizeof touched);
         memset(predicted, 0, sizeof predicted);
         memset(proven, 0, sizeof proven);
-        has_write_set = outgrow_wrote_unproven = false;
+        memset(possible, 0, sizeof possible);
+        has_may_set = has_write_set = outgrow_wrote_unproven = false;
         body(arguments);
         write_sets += has_write_set;
         for (size_t i = 0; i < sizeof space; i++) {
@@ -99,6 +111,7 @@ void outgrow_fork(void (*body)(const void *), const void *arguments, int64_t siz
             missed += (touched[i] & ~predicted[i]) != 0;
             added += (predicted[i] & ~touched[i]) != 0;
             unproven += (has_write_set || !outgrow_wrote_unproven) && (touched[i] & ~proven[i] & WRITTEN) != 0;
+            unproven += has_may_set && (touched[i] & ~possible[i]) != 0;
         }
     }
 }

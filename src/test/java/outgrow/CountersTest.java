@@ -52,6 +52,18 @@ class CountersTest {
         assertSteady(few, many, 2048 * Double.BYTES, 500);
     }
 
+    @ParameterizedTest(name = "{0}")
+    @ValueSource(strings = {"c/programs/halos.c", "fortran/programs/halos.f90"})
+    void aStencilWaitsOnlyForItsNeighboursAndSendsItsHalosEarly(String source) throws IOException {
+        Subject subject = Subject.of("src/test/" + source);
+        Shell shell = Shell.in(directory).with("OUTGROW_OVERLAP", "always");
+        subject.assertAgrees(shell, 5, 5);
+        assertThat(Metrics.of(shell, 5, subject.distributed()).ranks()).allSatisfy(rank -> {
+            assertThat(rank.weakBarriers()).as("in 100 steps").isGreaterThan(100);
+            assertThat(rank.overlaps()).isGreaterThan(100);
+        });
+    }
+
     @Test
     void footprintsReplaceFaults() throws IOException {
         Path model = Subject.of("bench/workloads/shallow_water.c").distributed();

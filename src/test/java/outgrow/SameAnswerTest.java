@@ -56,6 +56,12 @@ class SameAnswerTest {
         Subject.of(name).assertAgrees(Shell.in(directory).with("OUTGROW_SMALL_REGIONS", "gather"), 2, 3);
     }
 
+    @ParameterizedTest
+    @MethodSource("programs")
+    void withOverlap(String name) {
+        Subject.of(name).assertAgrees(Shell.in(directory).with("OUTGROW_OVERLAP", "always"), 4, 6);
+    }
+
     /** The small sizes leave some ranks without an iteration. */
     static Stream<Arguments> workloads() {
         return Stream.of(

@@ -32,6 +32,10 @@ record Access(Polynomial address, Polynomial size, Use use, List<Span> spans) {
         return result;
     }
 
+    boolean isKnown() {
+        return address.isKnown() && size.isKnown();
+    }
+
     Access as(Use other) {
         return new Access(address, size, other, spans);
     }

@@ -75,7 +75,7 @@ final class AccessCollector {
 
     private void add(Step step, int pointer, Use use) {
         Access access = step.access(program, pointer, use);
-        if (!access.address().isKnown() || !access.size().isKnown()) {
+        if (!access.isKnown()) {
             complete = false;
         } else if (!readsConstant(access)) {
             found.add(new Found(step.instruction(), access));

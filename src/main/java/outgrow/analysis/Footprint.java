@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import outgrow.analysis.Symbol.Bound;
-import outgrow.analysis.Symbol.Given;
 import outgrow.llvm.Block;
 import outgrow.llvm.Function;
 import outgrow.llvm.Opcode;
@@ -39,7 +38,9 @@ public record Footprint(List<Region> regions, List<Polynomial> positive) {
         return new Footprint(
                 merged(shared).stream()
                         .flatMap(access -> Region.of(access.uncollapsed(_ -> {}), evolution.rigour()).stream())
-                        .filter(region -> region.varies() || !isPartOfVariable(region))
+                        // Handing a global scalar's address to the runtime would make the optimiser think that anything
+                        // may change it.
+                        .filter(region -> !region.isPartOfVariable())
                         .distinct()
                         .sorted(Comparator.comparing(region -> !region.varies()))
                         .limit(MAX_REGIONS)
@@ -72,6 +73,11 @@ public record Footprint(List<Region> regions, List<Polynomial> positive) {
                 program, rigour, function, value -> isFixedBefore(value, start, loop, program.flowOf(function)));
     }
 
+    /** Whether it takes no loops to list. A hint could then be no better. */
+    public boolean isFlat() {
+        return regions.stream().allMatch(region -> region.enumerated().isEmpty());
+    }
+
     /** The values that the footprint needs from the function around the loop. */
     public List<Value> captures() {
         return Stream.concat(regions.stream().flatMap(Region::polynomials), positive.stream())
@@ -94,13 +100,6 @@ public record Footprint(List<Region> regions, List<Polynomial> positive) {
         return block.equals(start.block())
                 ? block.instructions().indexOf(value) < block.instructions().indexOf(start)
                 : flow.dominates(block, start.block());
-    }
-
-    /** Handing a global scalar's address to the runtime would make the optimiser think that anything may change it. */
-    private static boolean isPartOfVariable(Region region) {
-        return region.dimensions().isEmpty()
-                && region.base().symbols().stream()
-                        .allMatch(symbol -> symbol instanceof Given(Value value) && value.isConstant());
     }
 
     /** Joins accesses such as {@code a[j - 1]} and {@code a[j + 1]}. */

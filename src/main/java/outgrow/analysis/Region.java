@@ -11,6 +11,7 @@ import outgrow.analysis.Symbol.Counter;
 import outgrow.analysis.Symbol.Loaded;
 import outgrow.analysis.Symbol.Operation;
 import outgrow.analysis.Symbol.Operator;
+import outgrow.llvm.Value;
 
 /**
  * The bytes that an access covers: for each value of the {@code enumerated} counters, {@code size} bytes at
@@ -37,6 +38,14 @@ public record Region(List<Span> enumerated, Polynomial base, Polynomial size, Li
     /** Whether other iterations of the worksharing loop touch other bytes. */
     public boolean varies() {
         return polynomials().anyMatch(polynomial -> polynomial.mentionsAny(Bound.class::isInstance));
+    }
+
+    /** Whether it is one run of bytes at a fixed place in a global variable. */
+    public boolean isPartOfVariable() {
+        return dimensions.isEmpty()
+                && size.asNumber().isPresent()
+                && base.symbols().stream()
+                        .allMatch(symbol -> symbol instanceof Symbol.Given(Value value) && value.isConstant());
     }
 
     public Stream<Polynomial> polynomials() {

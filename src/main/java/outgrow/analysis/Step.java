@@ -58,16 +58,20 @@ record Step(Evolution evolution, Value instruction, List<Span> spans) {
             Map<Loop, Induction> inductions = new HashMap<>();
             for (Block block : blocks) {
                 List<Value> instructions = block.instructions();
-                List<Value> effective = instructions.stream().filter(Walk::mayHaveEffect).toList();
+                List<Value> effective =
+                        instructions.stream().filter(Walk::mayHaveEffect).toList();
                 List<Span> spans = new ArrayList<>(outer);
                 if (!effective.isEmpty()) {
-                    for (Loop loop : evolution.flow().loopsAround(block).stream().skip(depth).toList()) {
+                    for (Loop loop : evolution.flow().loopsAround(block).stream()
+                            .skip(depth)
+                            .toList()) {
                         Induction induction = inductions.computeIfAbsent(loop, _ -> new Induction(evolution, loop));
                         spans.add(new Span(evolution.counterOf(loop), Polynomial.ZERO, induction.countAt(block)));
                     }
                 }
                 instructionsLeft -= instructions.size();
-                if (instructionsLeft < 0 || !effective.stream().allMatch(each -> visit(new Step(evolution, each, spans)))) {
+                if (instructionsLeft < 0
+                        || !effective.stream().allMatch(each -> visit(new Step(evolution, each, spans)))) {
                     return false;
                 }
             }

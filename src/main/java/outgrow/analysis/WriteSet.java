@@ -2,10 +2,13 @@ package outgrow.analysis;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 import outgrow.llvm.Block;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
@@ -21,7 +24,9 @@ public final class WriteSet {
     private final Rigour.Proof proof;
     private final List<Access> accesses = new ArrayList<>();
     private final List<Step> loads = new ArrayList<>();
+    private final List<Step> copies = new ArrayList<>();
     private final Set<Value> writtenBases = new HashSet<>();
+    private Footprint footprint = new Footprint(List.of(), List.of());
 
     private WriteSet(Program program, IterationIndex index) {
         this.program = program;
@@ -30,7 +35,7 @@ public final class WriteSet {
     }
 
     /** {@code start} begins the loop, and is where the footprint is evaluated. */
-    public static Optional<Footprint> of(Program program, IterationIndex index, Value start) {
+    public static Optional<WriteSet> of(Program program, IterationIndex index, Value start) {
         WriteSet set = new WriteSet(program, index);
         Evolution evolution = Footprint.evolutionBefore(program, set.proof, set.loop, start);
         // The counter starts at the thread's first iteration, but any other variable of the loop at its own first
@@ -39,10 +44,45 @@ public final class WriteSet {
                 .filter(phi -> phi.opcode() == Opcode.PHI)
                 .forEach(phi -> evolution.assume(phi, Polynomial.UNKNOWN));
         index.assumeIn(evolution);
-        boolean proven = writesNothingUntil(set.loop, start, evolution.flow())
+        boolean proven = wayInto(set.loop, start, evolution.flow()).stream().allMatch(WriteSet::writesNothing)
                 && Step.walk(evolution, set.loop, set::visit)
                 && set.addSteering();
-        return proven ? Footprint.covering(set.accesses, set.proof) : Optional.empty();
+        Optional<Footprint> covering = proven ? Footprint.covering(set.accesses, set.proof) : Optional.empty();
+        covering.ifPresent(found -> set.footprint = found);
+        return covering.map(_ -> set);
+    }
+
+    public Footprint footprint() {
+        return footprint;
+    }
+
+    /** Whether the loop writes a local variable of its own function, which one iteration may leave for the next. */
+    public boolean includesLocal() {
+        return writtenBases.stream()
+                .anyMatch(base -> base.opcode() == Opcode.ALLOCA
+                        && base.block().function().equals(loop.header().function()));
+    }
+
+    /** The may-set: this footprint with all that the loop reads, local variables aside, if that can be followed too. */
+    public Optional<Footprint> withReads() {
+        Map<Step, Access> reads = new LinkedHashMap<>();
+        for (Step step : Stream.concat(loads.stream(), copies.stream()).toList()) {
+            int pointer = step.instruction().opcode() == Opcode.LOAD ? 0 : 1;
+            Value base = step.evolution().baseOf(step.instruction().operand(pointer));
+            if (base.opcode() != Opcode.ALLOCA && !isConstantData(base)) {
+                Access access = step.access(program, pointer, isUntouchedVariable(base) ? Use.PROBE : Use.READ);
+                if (!access.isKnown()) {
+                    return Optional.empty();
+                }
+                reads.put(step, access);
+            }
+        }
+        reads.forEach((step, access) -> {
+            if (access.use() == Use.PROBE || !proof.steering().contains(step.instruction())) {
+                accesses.add(access);
+            }
+        });
+        return addSteering() ? Footprint.covering(accesses, proof) : Optional.empty();
     }
 
     private boolean visit(Step step) {
@@ -51,6 +91,9 @@ public final class WriteSet {
         if (pointer.isPresent()) {
             Value base = step.evolution().baseOf(instruction.operand(pointer.getAsInt()));
             writtenBases.add(base);
+            if (instruction.opcode() == Opcode.CALL && !instruction.calls("llvm.memset")) {
+                copies.add(step);
+            }
             return base.opcode() == Opcode.ALLOCA || add(step.access(program, pointer.getAsInt(), Use.WRITE));
         }
         if (instruction.opcode() == Opcode.LOAD) {
@@ -62,7 +105,7 @@ public final class WriteSet {
 
     private boolean add(Access access) {
         accesses.add(access);
-        return access.address().isKnown() && access.size().isKnown();
+        return access.isKnown();
     }
 
     /** The address of one steering load may bring up another. */
@@ -94,7 +137,7 @@ public final class WriteSet {
         if (local && writtenBases.contains(base)) {
             return false;
         }
-        if (base.asVariable().filter(Variable::isReadOnly).isPresent()) {
+        if (isConstantData(base)) {
             return true;
         }
         if ((local || base.asVariable().filter(Variable::isLocal).isPresent()) && !isAddressTaken(base)) {
@@ -105,6 +148,16 @@ public final class WriteSet {
             return false;
         }
         return add(load.access(program, 0, Use.STEER));
+    }
+
+    private static boolean isConstantData(Value base) {
+        return base.asVariable().filter(Variable::isReadOnly).isPresent();
+    }
+
+    private boolean isUntouchedVariable(Value base) {
+        return base.asVariable().filter(Variable::isLocal).isPresent()
+                && !writtenBases.contains(base)
+                && !isAddressTaken(base);
     }
 
     private boolean isExposedLocal(Value base) {
@@ -121,8 +174,12 @@ public final class WriteSet {
         });
     }
 
-    /** On the way from the start into the loop, and from one chunk of it to the next. */
-    private static boolean writesNothingUntil(Loop loop, Value start, ControlFlow flow) {
+    private static boolean writesNothing(Value instruction) {
+        return Writes.none(instruction) || instruction.calls("outgrow_loop_") || instruction.calls("outgrow_dispatch_");
+    }
+
+    /** What runs on the way from the start into the loop, and from one chunk of it to the next. */
+    static List<Value> wayInto(Loop loop, Value start, ControlFlow flow) {
         List<Value> first = start.block().instructions();
         List<Value> between = new ArrayList<>(first.subList(first.indexOf(start), first.size()));
         Set<Block> seen = new HashSet<>(Set.of(start.block(), loop.header()));
@@ -134,7 +191,6 @@ public final class WriteSet {
                 }
             }
         }
-        return between.stream()
-                .allMatch(each -> Writes.none(each) || each.calls("outgrow_loop_") || each.calls("outgrow_dispatch_"));
+        return between;
     }
 }

@@ -21,8 +21,8 @@ final class CalleeWrites {
             outgrow_atomic_begin outgrow_atomic_end outgrow_atomic_end_reading outgrow_dispatch_begin outgrow_dispatch_next
             outgrow_enter_masked outgrow_enter_region_alone outgrow_enter_single outgrow_flush outgrow_fork_only_if
             outgrow_leave_region_alone outgrow_leave_single outgrow_lock outgrow_loop_begin outgrow_loop_end
-            outgrow_loop_footprint outgrow_loop_writes outgrow_request_threads outgrow_threadprivate
-            outgrow_threadprivate_cached outgrow_unlock""".split("\\s+"));
+            outgrow_loop_footprint outgrow_loop_may_set outgrow_loop_next_piece outgrow_loop_writes outgrow_request_threads
+            outgrow_threadprivate outgrow_threadprivate_cached outgrow_unlock""".split("\\s+"));
 
     private final IrModule module;
     private final Set<Function> opaque;

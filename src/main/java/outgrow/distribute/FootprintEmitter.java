@@ -6,6 +6,7 @@ import outgrow.analysis.Polynomial;
 import outgrow.analysis.Region;
 import outgrow.analysis.Span;
 import outgrow.analysis.Symbol;
+import outgrow.analysis.Use;
 import outgrow.llvm.Attribute;
 import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
@@ -23,6 +24,8 @@ record FootprintEmitter(IrModule module, Function function, Value dimensions) {
     private static final int TOUCH_WRITES = 1;
     private static final int TOUCH_VARIES = 2;
     private static final int TOUCH_STEERS = 4;
+
+    private static final int PAGE_BYTES = 4096;
 
     /** As in runtime/memory/footprint.h. */
     private static final int SITE_WORDS = 3;
@@ -102,7 +105,22 @@ record FootprintEmitter(IrModule module, Function function, Value dimensions) {
         return before.at(Builder.atEnd(module, after));
     }
 
+    /** The loads bring the pages in. Their bytes go to the runtime only so that they are not optimised away. */
+    private void probe(PolynomialEmitter place, Region region) {
+        for (Polynomial address :
+                List.of(region.base(), region.base().plus(region.size()).plus(-1))) {
+            Value positive = place.valueOf(address.load(module.integer(8)).plus(1 - Byte.MIN_VALUE));
+            place.builder().call("outgrow_require_positive", module.nothing(), positive);
+        }
+    }
+
     private void touch(PolynomialEmitter place, Region region) {
+        if (region.use() == Use.PROBE
+                && region.isPartOfVariable()
+                && region.size().constantTerm() <= PAGE_BYTES) {
+            probe(place, region);
+            return;
+        }
         Builder builder = place.builder();
         int word = 0;
         for (Region.Dimension dimension : region.dimensions()) {
@@ -111,7 +129,7 @@ record FootprintEmitter(IrModule module, Function function, Value dimensions) {
             }
         }
         int use = switch (region.use()) {
-            case READ -> 0;
+            case READ, PROBE -> 0;
             case STEER -> TOUCH_STEERS;
             case WRITE -> TOUCH_WRITES;
         };

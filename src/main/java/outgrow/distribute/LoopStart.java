@@ -30,9 +30,15 @@ record LoopStart(Value call, Value firstIteration) {
     private static final int SCHEDULE = 2;
 
     // As in runtime/openmp/schedule.h.
-    private static final Set<Long> STATIC_SCHEDULES = Set.of(33L, 34L, 45L);
+    private static final long BLOCKS = 34;
+    private static final Set<Long> STATIC_SCHEDULES = Set.of(33L, BLOCKS, 45L);
     private static final long MONOTONIC = 1L << 29;
     private static final long NONMONOTONIC = 1L << 30;
+
+    /** Whether each thread gets one run of iterations. */
+    boolean givesOneBlock() {
+        return call.calls("outgrow_loop_begin") && call.operand(0).asNumber().orElse(0) == BLOCKS;
+    }
 
     static boolean handles(String name) {
         return List.of(STATIC, DISPATCH, NEXT, ITERATION_DONE).stream().anyMatch(name::startsWith);

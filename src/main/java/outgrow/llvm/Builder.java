@@ -24,6 +24,20 @@ public final class Builder {
         return new Builder(module, block, null);
     }
 
+    /** Makes an instruction the first of its block, by moving those before it to a new block that jumps there. */
+    public static void splitBefore(IrModule module, Value instruction) {
+        Block old = instruction.block();
+        Block head = old.function().addBlock();
+        Llvm.call("LLVMMoveBasicBlockBefore", head.handle(), old.handle());
+        old.label().users().forEach(jump -> jump.replaceOperand(old.label(), head.label()));
+        Builder builder = atEnd(module, head);
+        for (Value next = old.first(); !next.equals(instruction); next = old.first()) {
+            Llvm.call("LLVMInstructionRemoveFromParent", next.handle());
+            builder.build("LLVMInsertIntoBuilder", next.handle());
+        }
+        builder.jump(old);
+    }
+
     public Value word(long number) {
         return module.word().constant(number);
     }

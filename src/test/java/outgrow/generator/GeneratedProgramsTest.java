@@ -15,7 +15,7 @@ class GeneratedProgramsTest {
     @ParameterizedTest(name = "seeds from {0}, {1}, {2} ranks, a team of {3}")
     @CsvSource({"0, -O2, 2, 2", "10, -O0, 3, 3", "20, -O2, 2, 4"})
     void agreeWithStockOpenMp(long firstSeed, String optimisation, int ranks, int team, @TempDir Path directory) {
-        Trial trial = new Trial(optimisation, ranks, team, "dynamic,5", false);
+        Trial trial = new Trial(optimisation, ranks, team, "dynamic,5", false, ranks > 2 ? "always" : "never");
         assertThat(trial.disagreement(directory, seeds(firstSeed, 10))).isEmpty();
     }
 

@@ -7,7 +7,7 @@ import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
 
 /** One way to build and run generated programs, to be compared with stock OpenMP and a team of the same size. */
-record Trial(String optimisation, int ranks, int team, String schedule, boolean withMprotect) {
+record Trial(String optimisation, int ranks, int team, String schedule, boolean withMprotect, String overlap) {
     static final String SOURCE = "generated.c";
 
     static Trial random(Dice dice) {
@@ -18,7 +18,8 @@ record Trial(String optimisation, int ranks, int team, String schedule, boolean 
                 job.ranks(),
                 job.team(),
                 dice.among("static", "static,3", "dynamic,5", "guided"),
-                dice.oneIn(4));
+                dice.oneIn(4),
+                dice.among("always", "never"));
     }
 
     /** What went wrong, if anything did. The files stay in {@code directory}. */
@@ -46,7 +47,8 @@ record Trial(String optimisation, int ranks, int team, String schedule, boolean 
     private String distributedOutput(Shell shell, Path source) {
         succeed("the build", shell.outgrow("cc", optimisation, source, "-o", "distributed"));
         Shell ours = (withMprotect ? shell.with("OUTGROW_PAGES", "mprotect") : shell).with("OUTGROW_TEAM", team);
-        return succeed("the run", ours.mpirun(ranks, source.resolveSibling("distributed")));
+        return succeed(
+                "the run", ours.with("OUTGROW_OVERLAP", overlap).mpirun(ranks, source.resolveSibling("distributed")));
     }
 
     private static String succeed(String what, Outcome outcome) {
@@ -60,7 +62,7 @@ record Trial(String optimisation, int ranks, int team, String schedule, boolean 
     /** The commands that repeat it. */
     @Override
     public String toString() {
-        return "outgrow cc %s generated.c && OUTGROW_TEAM=%d OMP_SCHEDULE=%s %smpirun -n %d ./a.out"
-                .formatted(optimisation, team, schedule, withMprotect ? "OUTGROW_PAGES=mprotect " : "", ranks);
+        return "outgrow cc %s generated.c && OUTGROW_TEAM=%d OMP_SCHEDULE=%s OUTGROW_OVERLAP=%s %smpirun -n %d ./a.out"
+                .formatted(optimisation, team, schedule, overlap, withMprotect ? "OUTGROW_PAGES=mprotect " : "", ranks);
     }
 }

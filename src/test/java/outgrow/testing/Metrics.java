@@ -10,7 +10,8 @@ import java.util.function.ToLongFunction;
 
 /** The file that OUTGROW_METRICS names. */
 public record Metrics(int version, double seconds, List<Rank> ranks) {
-    public record Rank(long peakBytes, long faults, long messagesSent, long bytesSent) {}
+    public record Rank(
+            long peakBytes, long faults, long messagesSent, long bytesSent, long weakBarriers, long overlaps) {}
 
     public static Metrics of(Shell shell, int ranks, Object... command) throws IOException {
         Path file = shell.directory().resolve("metrics.json");
