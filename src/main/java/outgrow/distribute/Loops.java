@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -37,7 +36,7 @@ final class Loops {
             List<Loop> longLoops) {}
 
     private final IrModule module;
-    private final Map<Footprint, Function> emitted = new IdentityHashMap<>();
+    private final IdentityHashMap<Footprint, Function> emitted = new IdentityHashMap<>();
 
     private Loops(IrModule module) {
         this.module = module;

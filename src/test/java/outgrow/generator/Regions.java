@@ -48,7 +48,8 @@ final class Regions {
         String code = body.toString();
         if (dice.oneIn(4)) {
             String barrier = sinceBarrier.equals(Effects.NONE) ? "" : "#pragma omp barrier\n";
-            code = "for (int round = 0; round < %d; round++) {\n%s%s}\n".formatted(dice.among(2, 3, 12), code, barrier);
+            code = "for (int round = 0; round < %d; round++) {\n%s%s}\n"
+                    .formatted(dice.among(List.of(2, 3, 12)), code, barrier);
         }
         String copyin = teamsVary || dice.oneIn(3) ? " copyin(" + threadprivate() + ")" : "";
         return "#pragma omp parallel%s%s\n{\n%s}\n".formatted(team(), copyin, code);
