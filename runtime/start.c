@@ -13,6 +13,7 @@
 #include "memory/tokens.h"
 #include "memory/updates.h"
 #include "net/transport.h"
+#include "netcdf/service.h"
 #include "openmp/block_writes.h"
 #include "openmp/queries.h"
 #include "openmp/team.h"
@@ -63,7 +64,7 @@ __attribute__((section(".preinit_array"), used)) static void (*const preinit)(in
 static size_t agree(uint64_t fingerprint, size_t stack_limit, struct node node) {
     static struct briefing briefing;
     if (job.rank == 0) {
-        briefing.valid = settings_read(environ, &briefing.settings) &&
+        briefing.valid = settings_read(environ, &briefing.settings) && netcdf_accepts(&briefing.settings) &&
                          (briefing.settings.metrics_path[0] == '\0' || metrics_open(briefing.settings.metrics_path));
         briefing.fingerprint = fingerprint;
         briefing.main_stack_bytes = min_size(stack_limit, UNLIMITED_STACK_BYTES);
@@ -143,6 +144,7 @@ static void open_services(void) {
     spill_init();
     tokens_init();
     delegate_init();
+    netcdf_init();
     stop_init();
     signals_install((struct fault_handlers){resolve, fault_explain});
     engine_start();
@@ -194,6 +196,7 @@ EXPORT int __wrap___libc_start_main(int (*main)(int, char **, char **), int argu
     arena_reserve();
     images_find();
     construct_standard_streams();
+    netcdf_load();
     struct node node = transport_open();
     open_memory(node, agree(fingerprint, stack_limit, node));
     size_team(node);

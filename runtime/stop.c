@@ -5,6 +5,7 @@
 #include "memory/shared_heap.h"
 #include "net/engine.h"
 #include "net/transport.h"
+#include "netcdf/service.h"
 #include "openmp/queries.h"
 #include "trace/metrics.h"
 
@@ -45,8 +46,12 @@ static void stop_job(void) {
 
 // After the program's own exit handlers and destructors, and before those of MPI's libraries.
 __attribute__((destructor(101))) static void after_program(void) {
+    bool must_fail = netcdf_close_all();
     fflush(NULL);
     stop_job();
+    if (must_fail && exit_status == 0) {
+        _exit(1);
+    }
 }
 
 void stop_if_too_late(void) {

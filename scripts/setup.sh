@@ -15,8 +15,8 @@ declare -A debian_packages=(
     [clang]='clang-22 llvm-22 libomp-22-dev'
     [flang]='flang-22'
     [mpi]='libopenmpi-dev openmpi-bin'
-    [netcdf]='libnetcdf-dev netcdf-bin'
-    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin'
+    [netcdf]='libnetcdf-dev libnetcdf-pnetcdf-dev netcdf-bin'
+    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin libnetcdff-dev ferret-datasets libncarg-data'
     [parallel-netcdf]='libnetcdf-pnetcdf-dev'
     [linters]='clang-format-22 clang-tidy-22 shellcheck'
     [time]='time'
@@ -27,7 +27,7 @@ declare -A conda_packages=(
     [clang]='clang=22 llvm=22 llvm-tools=22 llvm-openmp=22'
     [flang]='flang=22'
     [mpi]='openmpi'
-    [netcdf]='libnetcdf'
+    [netcdf]='libnetcdf=*=mpi_openmpi*'
     [test-tools]='compiler-rt=22 cmake make'
     [parallel-netcdf]='libnetcdf=*=mpi_openmpi*'
     [linters]='clang-format=22 clang-tools=22 shellcheck'
@@ -78,6 +78,9 @@ find_clang() {
     have clang && [[ $(clang -dumpversion) == 22.* ]] && echo clang
 }
 
+# Only Debian has these real files, and the test that reads them is skipped elsewhere.
+has_sample_data() { ((EUID != 0)) || ! have apt-get || [[ -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
+
 is_present() {
     case $1 in
     java) find_java ;;
@@ -86,7 +89,7 @@ is_present() {
     flang) [[ -n ${OUTGROW_FLANG:-} ]] || have flang-22 || have flang ;;
     mpi) [[ -n ${OUTGROW_MPICC:-} ]] || have mpicc ;;
     netcdf) [[ -n ${OUTGROW_NC_CONFIG:-} ]] || have nc-config ;;
-    test-tools) have cmake && have make && have ncdump && compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
+    test-tools) have cmake && have make && have ncdump && has_sample_data && compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
     parallel-netcdf) pkg-config --exists netcdf-pnetcdf 2>/dev/null || [[ $(nc-config --has-parallel 2>/dev/null) == yes ]] ;;
     linters) have clang-format-22 && { have clang-tidy-22 || have clang-tidy; } && have shellcheck ;;
     time) type -P time >/dev/null ;;

@@ -166,6 +166,26 @@ size_t heap_usable_size(const struct heap *heap, const void *address) {
     return ((tag >> TAG_PLACE_SHIFT) * PAGE_BYTES + offset) % size == 0 ? size : 0;
 }
 
+size_t heap_room(struct heap *heap, const void *address, size_t wanted) {
+    uintptr_t start = (uintptr_t)address;
+    size_t tag = *tag_of(heap, start);
+    if (tag != 0 && (tag & TAG_RUN) == 0) {
+        size_t size = size_of_class(tag >> TAG_CLASS_SHIFT & TAG_CLASS_MASK);
+        return min_size(wanted, size - ((((tag >> TAG_PLACE_SHIFT) * PAGE_BYTES) + (start % PAGE_BYTES)) % size));
+    }
+    uintptr_t end = start + min_size(wanted, heap->addresses.end - start);
+    pthread_mutex_lock(&heap->lock);
+    const struct gap *gaps = heap->gaps.items;
+    for (size_t i = 0; i < heap->gaps.count; i++) {
+        end = gaps[i].run.end > start ? min_size(end, max_size(gaps[i].run.start, start)) : end;
+    }
+    pthread_mutex_unlock(&heap->lock);
+    for (uintptr_t page = round_up(start + 1, PAGE_BYTES); page < end; page += PAGE_BYTES) {
+        end = *tag_of(heap, page) != 0 ? page : end;
+    }
+    return end - start;
+}
+
 bool heap_free(struct heap *heap, void *address) {
     size_t size = heap_usable_size(heap, address);
     if (size == 0) {

@@ -46,6 +46,9 @@ struct allocation heap_allocate(struct heap *heap, size_t size, size_t alignment
 // Zero if no allocation starts at `address`.
 size_t heap_usable_size(const struct heap *heap, const void *address);
 
+// How many of `wanted` bytes from `address` on belong to the allocation around it, as rounded up.
+size_t heap_room(struct heap *heap, const void *address, size_t wanted);
+
 // False if no allocation starts at `address`.
 bool heap_free(struct heap *heap, void *address);
 

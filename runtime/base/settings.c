@@ -1,6 +1,7 @@
 #include "base/settings.h"
 
 #include "base/report.h"
+#include "base/rules.h"
 #include "base/units.h"
 
 #include <ctype.h>
@@ -18,8 +19,7 @@ static const char *skip_blanks(const char *text) {
     return text;
 }
 
-// A number, then K, M, G or T with an optional "B" or "iB". All are powers of 1024.
-static bool parse_size(const char *text, size_t bare_unit, size_t *bytes) {
+bool settings_read_size(const char *text, size_t bare_unit, size_t *bytes) {
     char *after = NULL;
     double number = strtod(text, &after);
     const char *rest = skip_blanks(after);
@@ -45,8 +45,12 @@ static bool parse_count(const char *text, const char *terminators, int *count) {
     return number >= 1 && number <= 1 << 20 && strchr(terminators, *skip_blanks(after)) != NULL;
 }
 
-static bool read_memory(const char *value, struct settings *into) { return parse_size(value, 1, &into->memory_bytes); }
-static bool read_stack(const char *value, struct settings *into) { return parse_size(value, KIB, &into->stack_bytes); }
+static bool read_memory(const char *value, struct settings *into) {
+    return settings_read_size(value, 1, &into->memory_bytes);
+}
+static bool read_stack(const char *value, struct settings *into) {
+    return settings_read_size(value, KIB, &into->stack_bytes);
+}
 static bool read_team(const char *value, struct settings *into) { return parse_count(value, "", &into->team); }
 
 // Later entries of the list are for nested regions, which have one thread.
@@ -97,10 +101,53 @@ static bool read_overlap(const char *value, struct settings *into) {
     return into->overlap != OVERLAP_AUTOMATIC || strcmp(value, "auto") == 0;
 }
 
+static bool read_rules(const char *value, struct settings *into) {
+    into->compression_rules = value;
+    return rules_check(value);
+}
+
+static bool read_netcdf_small(const char *value, struct settings *into) {
+    return settings_read_size(value, 1, &into->netcdf_small_bytes);
+}
+
+static bool read_netcdf_format(const char *value, struct settings *into) {
+    into->upgrade_netcdf = strcmp(value, "netcdf4") == 0;
+    return into->upgrade_netcdf || strcmp(value, "keep") == 0;
+}
+
+// Skips the word that the text starts with, and returns its index, or else `count`.
+static size_t take_word(const char **text, const char *const *words, size_t count) {
+    size_t index = 0;
+    while (index < count && strncmp(*text, words[index], strlen(words[index])) != 0) {
+        index++;
+    }
+    *text += index < count ? strlen(words[index]) : 0;
+    return index;
+}
+
+static bool read_netcdf_checks(const char *value, struct settings *into) {
+    static const char *const checks[NETCDF_CHECKS] = {"status=", "missing=", "unclosed=", "buffer="};
+    static const char *const reactions[] = {"warn", "abort", "off"};
+    do {
+        value = skip_blanks(value + (*value == ','));
+        size_t named = take_word(&value, checks, NETCDF_CHECKS);
+        size_t reaction = take_word(&value, reactions, COUNT_OF(reactions));
+        if (reaction == COUNT_OF(reactions)) {
+            return false;
+        }
+        for (size_t check = 0; check < NETCDF_CHECKS; check++) {
+            into->netcdf_checks[check] =
+                named == check || named == NETCDF_CHECKS ? reaction : into->netcdf_checks[check];
+        }
+        value = skip_blanks(value);
+    } while (*value == ',');
+    return *value == '\0';
+}
+
 static const struct setting {
     const char *name;
     bool (*read)(const char *value, struct settings *into); // null: only the outgrow command reads it
-    const char *expected;
+    const char *expected;                                   // null: `read` explains a mistake itself
 } known[] = {
     {"OUTGROW_MEMORY", read_memory, "a size such as 512M or 4G"},
     {"OUTGROW_TEAM", read_team, "a number of threads, 1 or more"},
@@ -109,6 +156,11 @@ static const struct setting {
     {"OUTGROW_FOOTPRINTS", read_footprints, "on, off or check"},
     {"OUTGROW_SMALL_REGIONS", read_small_regions, "auto, spread or gather"},
     {"OUTGROW_OVERLAP", read_overlap, "auto, always or never"},
+    {"OUTGROW_COMPRESS", read_rules, NULL},
+    {"OUTGROW_NETCDF_SMALL", read_netcdf_small, "a size such as 2M"},
+    {"OUTGROW_NETCDF_FORMAT", read_netcdf_format, "keep or netcdf4"},
+    {"OUTGROW_NETCDF_CHECKS", read_netcdf_checks,
+     "warn, abort or off, or a list such as abort,missing=off; the checks are status, missing, unclosed and buffer"},
     {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
     {"OMP_SCHEDULE", read_schedule, "static, dynamic, guided or auto, and perhaps a comma and a chunk size"},
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},
@@ -149,7 +201,9 @@ static bool read_entry(const char *name, const char *value, struct settings *int
             if (*value == '\0' || setting->read == NULL || setting->read(value, into)) {
                 return true;
             }
-            report_line("outgrow: error: %s=%s is not valid. Give %s.", name, value, setting->expected);
+            if (setting->expected != NULL) {
+                report_line("outgrow: error: %s=%s is not valid. Give %s.", name, value, setting->expected);
+            }
             return false;
         }
         if (edit_distance(name, setting->name) < edit_distance(name, nearest->name)) {

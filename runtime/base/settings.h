@@ -13,6 +13,8 @@ struct loop_schedule {
     int chunk;
 };
 
+enum netcdf_check { CHECK_STATUS, CHECK_MISSING, CHECK_UNCLOSED, CHECK_BUFFER, NETCDF_CHECKS };
+
 // Zero stands for "not given".
 struct settings {
     size_t memory_bytes;
@@ -25,9 +27,16 @@ struct settings {
     enum { OVERLAP_AUTOMATIC, OVERLAP_ALWAYS, OVERLAP_NEVER } overlap;
     bool ignore_footprints, check_footprints;
     char metrics_path[PATH_MAX];
+    const char *compression_rules; // valid on rank 0 only
+    size_t netcdf_small_bytes;
+    bool upgrade_netcdf;
+    enum { CHECK_WARNS, CHECK_ABORTS, CHECK_IS_OFF } netcdf_checks[NETCDF_CHECKS];
 };
 
 extern struct settings settings;
 
 // Reads NAME=VALUE entries. On a mistake it explains it on standard error and returns false.
 bool settings_read(char *const *environment, struct settings *into);
+
+// A number, then K, M, G or T with an optional "B" or "iB". All are powers of 1024.
+bool settings_read_size(const char *text, size_t bare_unit, size_t *bytes);

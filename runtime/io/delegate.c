@@ -1,6 +1,7 @@
 #include "io/delegate.h"
 
 #include "base/private_heap.h"
+#include "io/checks.h"
 #include "memory/arena.h"
 #include "memory/coherence.h"
 #include "memory/fault.h"
@@ -22,6 +23,7 @@ struct call_header {
     delegated_call *call;
     struct buffer *reply; // on the calling rank
     int64_t error_number;
+    struct call_site site;
 };
 
 struct queued_call {
@@ -60,8 +62,10 @@ static void make_next_call(void) {
 
     struct call_header *header = (struct call_header *)(call.message.bytes + call.header_offset);
     errno = (int)header->error_number;
+    call_site = header->site;
     header->call(header + 1);
     header->error_number = errno;
+    header->site = call_site;
 
     engine_lock();
     coherence_release();
@@ -101,7 +105,7 @@ void outgrow_call_on_first_rank(delegated_call *call, void *frame, int64_t size)
     }
     struct buffer reply = {0};
     struct buffer message = message_begin(MESSAGE_CALL);
-    BUFFER_PUSH(&message, struct call_header, call, &reply, errno);
+    BUFFER_PUSH(&message, struct call_header, call, &reply, errno, call_site);
     buffer_append(&message, frame, (size_t)size);
     engine_lock();
     coherence_release();
@@ -113,6 +117,7 @@ void outgrow_call_on_first_rank(delegated_call *call, void *frame, int64_t size)
     struct call_header header = *BUFFER_ITEMS(&reply, struct call_header);
     memcpy(frame, reply.bytes + sizeof header, (size_t)size);
     buffer_free(&reply);
+    call_site = header.site;
     errno = (int)header.error_number;
 }
 

@@ -3,6 +3,7 @@
 #include "base/private_heap.h"
 #include "io/delegate.h"
 #include "io/original.h"
+#include "io/write_guard.h"
 #include "memory/arena.h"
 
 #include <stdio.h>
@@ -12,7 +13,6 @@
 #include <unistd.h>
 
 #define PIECE_BYTES MIB
-enum { AT_FILE_POSITION = -1 };
 
 // A stream, or else a descriptor.
 struct channel {
@@ -33,8 +33,13 @@ static ssize_t write_directly(struct channel to, const void *bytes, size_t size)
     if (to.stream != NULL) {
         return (ssize_t)ORIGINAL(fwrite)(bytes, 1, size, to.stream);
     }
-    return to.offset == AT_FILE_POSITION ? ORIGINAL(write)(to.descriptor, bytes, size)
-                                         : ORIGINAL(pwrite)(to.descriptor, bytes, size, to.offset);
+    struct iovec whole = {(void *)bytes, size};
+    if (to.offset != AT_FILE_POSITION && write_guard_drops(&whole, 1) > 0) {
+        return (ssize_t)size;
+    }
+    ssize_t written = to.offset == AT_FILE_POSITION ? ORIGINAL(write)(to.descriptor, bytes, size)
+                                                    : ORIGINAL(pwrite)(to.descriptor, bytes, size, to.offset);
+    return write_guard_review(to.descriptor, &whole, 1, to.offset, written);
 }
 
 static ssize_t move_piece(struct channel channel, char *bytes, size_t size, char *staging, bool reading) {
@@ -127,7 +132,9 @@ static ssize_t move_parts(int descriptor, const struct iovec *parts, int count, 
         direct &= !arena_may_fault(parts[i].iov_base);
     }
     if (direct) {
-        return (reading ? ORIGINAL(readv) : ORIGINAL(writev))(descriptor, parts, count);
+        return reading ? ORIGINAL(readv)(descriptor, parts, count)
+                       : write_guard_review(descriptor, parts, count, AT_FILE_POSITION,
+                                            ORIGINAL(writev)(descriptor, parts, count));
     }
     ssize_t done = 0;
     for (int i = 0; i < count; i++) {

@@ -92,6 +92,11 @@ void page_remove_subscriber(struct page *page, int rank) {
     }
 }
 
+bool directory_holds(uintptr_t number) {
+    const struct page *leaf = directory_blocks[number / BLOCK_PAGES].leaf;
+    return leaf != NULL && page_is_home(&leaf[number % BLOCK_PAGES]) && leaf[number % BLOCK_PAGES].state != ABSENT;
+}
+
 struct range directory_span_at_home(struct range numbers) {
     struct range span = {0};
     for (uintptr_t start = block_start(numbers.start); start < numbers.end; start += BLOCK_PAGES) {

@@ -104,6 +104,9 @@ void page_claim(struct page *page);
 void page_add_subscriber(struct page *page, int rank);
 void page_remove_subscriber(struct page *page, int rank);
 
+// Whether a page has contents and is at home here. Unlike page_at, it adds no leaf.
+bool directory_holds(uintptr_t number);
+
 // From the first to the last of these pages that a parallel loop uses at home here.
 struct range directory_span_at_home(struct range numbers);
 

@@ -17,15 +17,18 @@
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 #define NATURAL_ALIGNMENT _Alignof(max_align_t)
 
-static struct range c_library, dynamic_loader;
+static struct range c_library, dynamic_loader, private_library;
 
 void malloc_init(void) {
     c_library = layout_file_around((uintptr_t)gnu_get_libc_version());
     dynamic_loader = layout_file_around(getauxval(AT_BASE));
 }
 
+void malloc_keep_private(const void *function) { private_library = layout_file_around((uintptr_t)function); }
+
 static bool wants_shared(uintptr_t caller) {
-    return allocates_shared && !range_holds(c_library, caller) && !range_holds(dynamic_loader, caller);
+    return allocates_shared && !range_holds(c_library, caller) && !range_holds(dynamic_loader, caller) &&
+           !range_holds(private_library, caller);
 }
 
 static bool is_shared(const void *address) { return range_holds(HEAP_ADDRESSES, (uintptr_t)address); }

@@ -100,6 +100,10 @@ static size_t ask_owner(void *address, bool free_it) {
 
 size_t shared_usable_size(void *address) { return ask_owner(address, false); }
 
+size_t shared_room(const void *address, size_t wanted) {
+    return range_holds(heap.addresses, (uintptr_t)address) ? heap_room(&heap, address, wanted) : wanted;
+}
+
 void shared_free(void *address) {
     if (!closed) {
         ask_owner(address, true);

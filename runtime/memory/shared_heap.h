@@ -20,6 +20,9 @@ void *shared_allocate(size_t size, size_t alignment, bool zeroed);
 size_t shared_usable_size(void *address);
 void shared_free(void *address);
 
+// How many of `wanted` bytes from `address` on may be used, as far as this rank can tell.
+size_t shared_room(const void *address, size_t wanted);
+
 // Parts of the barrier.
 void shared_heap_post_purge(void);
 void shared_heap_apply_purges(void);

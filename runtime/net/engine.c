@@ -36,6 +36,8 @@ static uint32_t epoch;
 static struct buffer held_back;
 static bool woke_thread;
 static bool disturbed;
+static bool making_way;
+static struct event way_is_clear;
 static _Atomic bool messages_expected;
 static bool answered;
 static uint64_t answer;
@@ -156,7 +158,12 @@ void engine_await_openly(bool (*done)(const void *), const void *subject) {
     while (!done(subject)) {
         step(&patience);
         chore();
-        if (!done(subject) && (queueing > 0 || standing_aside > 0 || woke_thread)) {
+        if (making_way && !done(subject)) {
+            unsigned seen = way_is_clear.count;
+            engine_unlock();
+            event_await(&way_is_clear, seen, 0);
+            engine_lock();
+        } else if (!done(subject) && (queueing > 0 || standing_aside > 0 || woke_thread)) {
             woke_thread = false;
             standing_aside++;
             engine_unlock();
@@ -165,6 +172,13 @@ void engine_await_openly(bool (*done)(const void *), const void *subject) {
             } while (queueing > 0 || !try_lock());
             standing_aside--;
         }
+    }
+}
+
+void engine_make_way(bool needed) {
+    making_way = needed;
+    if (!needed) {
+        event_raise(&way_is_clear);
     }
 }
 

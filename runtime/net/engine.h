@@ -34,6 +34,7 @@ enum message_kind {
     MESSAGE_TOKEN,
     MESSAGE_CALL,
     MESSAGE_RETURN,
+    MESSAGE_TASK,
     MESSAGE_STOP, // never held back
     MESSAGE_KINDS
 };
@@ -87,6 +88,9 @@ void engine_answer(int to, uint64_t answer);
 
 // From a handler: the thread that it has woken may need this one's core.
 void engine_note_woke_thread(void);
+
+// While this is set, a thread outside the team has long work here, and those that wait openly leave it their core.
+void engine_make_way(bool needed);
 
 // Handles what has arrived.
 void engine_poll(void);

@@ -9,6 +9,7 @@
 #include <mpi.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 // A receive is always posted for a message of up to POSTED_BYTES, which is quicker than probing. A longer one is
 // announced by its size alone.
@@ -26,6 +27,7 @@ static MPI_Comm world, bulk;
 static struct buffer sends;
 static MPI_Request posted = MPI_REQUEST_NULL;
 static struct buffer inbox;
+static MPI_Request maximum;
 
 static struct node survey_node(void) {
     MPI_Comm neighbours;
@@ -189,6 +191,36 @@ void transport_gather(const void *own, void *all, size_t size_each) {
 size_t transport_minimum(size_t own) {
     MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_UINT64_T, MPI_MIN, world);
     return own;
+}
+
+void transport_begin_maximum(int64_t *values, size_t count) {
+    MPI_Iallreduce(MPI_IN_PLACE, values, (int)count, MPI_INT64_T, MPI_MAX, bulk, &maximum);
+}
+
+bool transport_has_maximum(void) {
+    int done = 0;
+    MPI_Test(&maximum, &done, MPI_STATUS_IGNORE);
+    return done;
+}
+
+// Open MPI reads its settings for files when it opens the first. Its usual collective writes pass a node's data
+// through one rank, and the asynchronous ones hang if they fail. The program's threads may be reading the environment,
+// so it is swapped rather than changed.
+int transport_open_file(void *nc_open_par, const char *path, int mode, int *id) {
+    char **usual = environ;
+    static struct buffer extended;
+    extended.size = 0;
+    for (char **entry = usual; entry != NULL && *entry != NULL; entry++) {
+        BUFFER_PUSH(&extended, char *, *entry);
+    }
+    BUFFER_PUSH(&extended, char *, "OMPI_MCA_fcoll=individual");
+    BUFFER_PUSH(&extended, char *, "OMPI_MCA_fcoll_vulcan_async_io=2");
+    BUFFER_PUSH(&extended, char *, NULL);
+    environ = BUFFER_ITEMS(&extended, char *);
+    int status =
+        ((int (*)(const char *, int, MPI_Comm, MPI_Info, int *))nc_open_par)(path, mode, bulk, MPI_INFO_NULL, id);
+    environ = usual;
+    return status;
 }
 
 static void discard_arrivals(void) {

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // This rank's node, as far as the job uses it.
 struct node {
@@ -33,6 +34,13 @@ bool transport_receive(struct buffer *message, int *from);
 void transport_broadcast(void *bytes, size_t size);
 void transport_gather(const void *own, void *all, size_t size_each);
 size_t transport_minimum(size_t own);
+
+// Collective, and one at a time: replaces each value with its maximum over all ranks.
+void transport_begin_maximum(int64_t *values, size_t count);
+bool transport_has_maximum(void);
+
+// Collective: calls netCDF's nc_open_par.
+int transport_open_file(void *nc_open_par, const char *path, int mode, int *id);
 
 // Collective: throws away whatever is still under way.
 void transport_drain(void);

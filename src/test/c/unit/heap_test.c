@@ -20,6 +20,8 @@ static void allocations_are_aligned_tight_and_apart(void) {
         size_t usable = heap_usable_size(&heap, address);
         CHECK((uintptr_t)address % alignment == 0);
         CHECK(usable >= size && (alignment > 16 || usable < size + (size / 16) + 16));
+        size_t offset = random_below(usable);
+        CHECK(heap_room(&heap, (void *)((uintptr_t)address + offset), 4 * MIB) == usable - offset);
         *slot = (struct range){(uintptr_t)address, (uintptr_t)address + usable};
         for (const struct range *other = live; other < live + SLOTS; other++) {
             CHECK(other == slot || range_length(range_overlap(*other, *slot)) == 0);

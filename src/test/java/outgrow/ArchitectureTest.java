@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Directories may use those after them. base and os use each other, as do trace and net. */
     private static final List<String> RUNTIME_LAYERS =
-            List.of("runtime", "io", "openmp", "memory", "net|trace", "os|base");
+            List.of("runtime", "netcdf", "io", "openmp", "memory", "net|trace", "codec", "os|base");
 
     private static final Pattern INCLUDE = Pattern.compile("#include \"(\\w+)/");
 

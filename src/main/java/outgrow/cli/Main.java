@@ -23,7 +23,8 @@ import picocli.CommandLine.Command;
             RunCommand.class,
             VerifyCommand.class,
             DoctorCommand.class,
-            CommandLine.HelpCommand.class
+            EnvCommand.class,
+            HelpCommand.class
         })
 public final class Main {
     static final class Version implements CommandLine.IVersionProvider {

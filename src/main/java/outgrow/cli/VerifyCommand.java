@@ -10,6 +10,7 @@ import outgrow.cli.JobOptions.Job;
 import outgrow.diagnostics.Failure;
 import outgrow.driver.Environment;
 import outgrow.driver.Launcher;
+import outgrow.driver.Plugins;
 import outgrow.verify.Comparison;
 import outgrow.verify.Difference;
 import outgrow.verify.Tolerance;
@@ -58,7 +59,7 @@ final class VerifyCommand implements Callable<Integer> {
         Verifier verifier = new Verifier(
                 new Launcher(
                         environment, job.ranks(), OptionalInt.of(job.threads().orElse(1))),
-                new Comparison(new Tolerance(tolerance), ignored, environment.program("ncdump")));
+                new Comparison(new Tolerance(tolerance), ignored, Plugins.commandFor("ncdump", environment)));
         Verdict verdict = verifier.verify(job.what(), job.arguments());
         print(verdict);
         return verdict.differences().isEmpty() ? 0 : 1;

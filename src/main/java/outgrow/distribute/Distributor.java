@@ -15,8 +15,11 @@ public final class Distributor {
 
     private Distributor() {}
 
+    /** What the link needs to know of a module. */
+    public record Findings(boolean callsNetcdf) {}
+
     /** Throws a {@link Failure} that lists what the module uses and the runtime lacks. */
-    public static void distribute(IrModule module, Options options) {
+    public static Findings distribute(IrModule module, Options options) {
         List<Problem> refused = Refusals.find(module);
         if (!refused.isEmpty()) {
             throw Failure.of(refused);
@@ -39,7 +42,9 @@ public final class Distributor {
         }
         Atomics.rewrite(module);
         FortranProgram.rewrite(module, options.floatingPointTraps());
+        boolean callsNetcdf = NetcdfCalls.describe(module);
         LibraryCalls.rewrite(module);
         UnprovenWrites.mark(module, proven);
+        return new Findings(callsNetcdf);
     }
 }

@@ -25,6 +25,7 @@ public final class Compiler {
     private final Clang clang;
     private final Optional<Netcdf> netcdf;
     private final boolean distributes;
+    private boolean callsNetcdf;
 
     private Compiler(Environment environment, Language language, CompilerArguments arguments) {
         this.environment = environment;
@@ -106,24 +107,40 @@ public final class Compiler {
         }
         if (inputs.contains(FORTRAN_NETCDF) && !arguments.has(CompilerArguments.OWN_NETCDF)) {
             inputs.removeIf(FORTRAN_NETCDF::equals);
-            inputs.addAll(
-                    List.of(FlangFrontEnd.find(environment, clang, arguments).netcdfArchive(), "-lnetcdf"));
+            inputs.add(FlangFrontEnd.find(environment, clang, arguments).netcdfArchive());
+            // It has the Fortran 77 interface.
+            if (netcdf.filter(Netcdf::hasFortranLibrary).isPresent() || new NetcdfLink(inputs).finds("libnetcdff.so")) {
+                inputs.addAll(List.of("-Wl,--push-state,--as-needed", FORTRAN_NETCDF, "-Wl,--pop-state"));
+            }
+            inputs.add("-lnetcdf");
         }
+        NetcdfLink netcdfLink = new NetcdfLink(inputs);
+        Optional<Netcdf> layer =
+                netcdf.filter(_ -> netcdfLink.namesLibrary() && mayCallNetcdf()).filter(Netcdf::isRecent);
         FrontEnd linker = frontEndFor(language);
         Command link = linker.command()
-                .with(linker.translate(inputs))
+                .with(linker.translate(layer.map(found ->
+                                netcdfLink.inputsWith(found.parallelLibrary(Mpi.find(environment), environment)))
+                        .orElse(inputs)))
                 .with("-o", arguments.output().orElse("a.out"));
-        run(arguments.has("-r") ? link : link.with(libraryFlags()));
+        run(arguments.has("-r") ? link : link.with(libraryFlags(layer)));
     }
 
-    private List<String> libraryFlags() throws IOException {
+    /** Loading netCDF costs time and memory, and {@code outgrow run} names it for every program. */
+    private boolean mayCallNetcdf() {
+        boolean hasOtherCode = !arguments.ofKind(Kind.OTHER_SOURCE).isEmpty()
+                || arguments.wordsOf(Kind.LINK).stream().anyMatch(word -> !word.matches("-l(m|netcdff?)|-[LW].*"));
+        return distributes && !arguments.has("-shared") && !arguments.has("-r") && (callsNetcdf || hasOtherCode);
+    }
+
+    private List<String> libraryFlags(Optional<Netcdf> layer) throws IOException {
         List<String> flags = new ArrayList<>();
-        netcdf.filter(_ -> arguments.has("-lnetcdf") || arguments.has(FORTRAN_NETCDF))
+        netcdf.filter(_ -> layer.isPresent() || arguments.has("-lnetcdf") || arguments.has(FORTRAN_NETCDF))
                 .map(Netcdf::linkFlags)
                 .ifPresent(flags::addAll);
         Mpi mpi = Mpi.find(environment);
         if (distributes) {
-            RuntimeLibrary runtime = new RuntimeLibrary(environment, clang, mpi);
+            RuntimeLibrary runtime = new RuntimeLibrary(environment, clang, mpi, layer);
             flags.addAll(arguments.has("-shared") ? runtime.libraryFlags() : runtime.programFlags());
         } else {
             flags.addAll(List.of("-fopenmp", "-Wl,--as-needed", "-latomic"));
@@ -166,7 +183,9 @@ public final class Compiler {
                     .lastMatching("-O.*")
                     .filter(level -> !level.equals("-O0"))
                     .isPresent();
-            Distributor.distribute(module, new Distributor.Options(optimising, GfortranFlags.trapsAmong(flags)));
+            callsNetcdf |= Distributor.distribute(
+                            module, new Distributor.Options(optimising, GfortranFlags.trapsAmong(flags)))
+                    .callsNetcdf();
             module.write(distributed);
         }
         run(common.with(goal).with(distributed.toString()));

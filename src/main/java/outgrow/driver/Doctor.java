@@ -91,7 +91,8 @@ public final class Doctor {
 
     private String netcdf() {
         return Netcdf.find(environment)
-                .map(netcdf -> netcdf.config() + " (" + netcdf.version().orElse("unknown version") + ")")
+                .map(netcdf -> netcdf.config() + " (" + netcdf.version().orElse("unknown version") + "; "
+                        + netcdf.parallelFormats(Mpi.find(environment), environment) + ")")
                 .orElse(
                         "not found. Only programs that use it need it: apt-get install libnetcdf-dev, or set OUTGROW_NC_CONFIG");
     }

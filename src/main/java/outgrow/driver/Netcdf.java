@@ -1,5 +1,6 @@
 package outgrow.driver;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +30,46 @@ record Netcdf(Path config) {
                 .toList();
     }
 
+    /** The runtime's netCDF layer needs 4.9. A program that uses an older one has its calls made on rank 0 as they are. */
+    boolean isRecent() {
+        return version()
+                .filter(text -> text.matches("netCDF (4\\.(9|\\d\\d)|[5-9]).*"))
+                .isPresent();
+    }
+
+    /** Debian keeps its parallel builds, which are for its own Open MPI, apart from the one that nc-config describes. */
+    Optional<Path> parallelLibrary(Mpi mpi, Environment environment) {
+        boolean debian = environment.get("OUTGROW_NC_CONFIG").isEmpty()
+                && !isUnusual(config.resolveSibling("../lib").normalize().toString());
+        return mpi.linkFlags().stream()
+                .filter(flag -> debian && flag.matches("-L/usr/lib/[\\w-]+/openmpi/lib"))
+                .flatMap(flag -> Stream.of("pnetcdf", "mpi")
+                        .map(build -> Path.of(flag.substring(2), "../../libnetcdf_" + build + ".so")
+                                .normalize()))
+                .filter(Files::exists)
+                .findFirst();
+    }
+
+    boolean hasFortranLibrary() {
+        return ask("--libdir")
+                .filter(directory -> Files.exists(Path.of(directory, "libnetcdff.so")))
+                .isPresent();
+    }
+
+    /** In words, for the doctor. */
+    String parallelFormats(Mpi mpi, Environment environment) {
+        Optional<Path> debian = parallelLibrary(mpi, environment);
+        boolean hdf5 = debian.isPresent() || ask("--has-parallel4").equals(Optional.of("yes"));
+        boolean classic = debian.map(library -> library.toString().contains("pnetcdf"))
+                .orElseGet(() -> ask("--has-pnetcdf").equals(Optional.of("yes")));
+        return (hdf5 && classic
+                        ? "parallel for all formats"
+                        : hdf5 || classic
+                                ? "parallel for " + (hdf5 ? "netCDF-4" : "classic formats") + " only"
+                                : "serial only; see `outgrow help netcdf`")
+                + debian.map(library -> ", through " + library).orElse("");
+    }
+
     Optional<String> version() {
         return ask("--version");
     }
@@ -38,7 +79,7 @@ record Netcdf(Path config) {
     }
 
     /** Naming a standard directory would move it ahead of others. */
-    private static boolean isUnusual(String directory) {
+    static boolean isUnusual(String directory) {
         return !directory.matches("/usr/(include|lib|lib64|lib/\\w+-linux-gnu)/?");
     }
 }

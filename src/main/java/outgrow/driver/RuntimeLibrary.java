@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Failure;
@@ -15,15 +16,20 @@ final class RuntimeLibrary {
     /** The linker script knows the object by this name. */
     private static final String OBJECT = "outgrow-runtime.o";
 
+    private static final List<String> NETCDF_LAYER = List.of("netcdf", "codec");
+
     private final Environment environment;
     private final Clang clang;
     private final Mpi mpi;
+    private final Optional<Netcdf> netcdf;
     private final Path sources;
 
-    RuntimeLibrary(Environment environment, Clang clang, Mpi mpi) {
+    /** Without {@code netcdf} it lacks that layer. */
+    RuntimeLibrary(Environment environment, Clang clang, Mpi mpi, Optional<Netcdf> netcdf) {
         this.environment = environment;
         this.clang = clang;
         this.mpi = mpi;
+        this.netcdf = netcdf;
         this.sources = environment.home().resolve("runtime");
     }
 
@@ -43,6 +49,7 @@ final class RuntimeLibrary {
         flags.addAll(script("outgrow.ld"));
         // Binding at start-up keeps the dynamic loader out of the fault handler.
         flags.addAll(List.of("-no-pie", "-fuse-ld=bfd", "-Wl,--wrap=__libc_start_main,--build-id,-z,now"));
+        netcdf.ifPresent(_ -> flags.add("-Wl,--export-dynamic-symbol=H5D*"));
         flags.addAll(mpi.linkFlags());
         flags.addAll(List.of("-pthread", "-Wl,--push-state,--as-needed", "-ldl", "-latomic", "-Wl,--pop-state"));
         return flags;
@@ -62,6 +69,10 @@ final class RuntimeLibrary {
                     compile,
                     Cache.runtimeFiles(environment).stream()
                             .filter(file -> file.toString().endsWith(".c"))
+                            .filter(file -> netcdf.isPresent()
+                                    || NETCDF_LAYER.stream()
+                                            .map(sources::resolve)
+                                            .noneMatch(file::startsWith))
                             .toList(),
                     object);
         }
@@ -73,7 +84,9 @@ final class RuntimeLibrary {
         Command command = clang.command()
                 .with("-std=c11", "-D_GNU_SOURCE", "-O2", "-fno-pic", "-mcmodel=medium", "-fvisibility=hidden")
                 .with("-fno-builtin-malloc", "-fno-builtin-calloc", "-U_FORTIFY_SOURCE", "-I" + sources)
-                .with(mpi.compileFlags());
+                .with(mpi.compileFlags())
+                .with(netcdf.map(_ -> List.of("-DWITH_NETCDF")).orElse(List.of()))
+                .with(netcdf.map(Netcdf::compileFlags).orElse(List.of()));
         return clang.tool("addr2line", environment)
                 .map(tool -> command.with("-DSYMBOLIZER=\"" + tool.toString().replaceAll("[\"\\\\]", "\\\\$0") + "\""))
                 .orElse(command);

@@ -42,6 +42,13 @@ public final class Builder {
         return module.word().constant(number);
     }
 
+    /** The address of a constant C string. */
+    public Value text(String characters) {
+        try (Scratch scratch = new Scratch()) {
+            return build("LLVMBuildGlobalString", scratch.text(characters), Llvm.NO_NAME);
+        }
+    }
+
     /** A variable in the function's frame, however often this place is reached. */
     public Value local(Type type) {
         Block entry = block.function().entry();

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Compares files, each in the way that suits its content. Lines in which an {@code ignored} pattern occurs are skipped. */
-public record Comparison(Tolerance tolerance, List<Pattern> ignored, Optional<Path> ncdump) {
+public record Comparison(Tolerance tolerance, List<Pattern> ignored, Optional<List<String>> ncdump) {
     private enum Content {
         NETCDF,
         TEXT,

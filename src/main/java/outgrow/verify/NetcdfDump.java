@@ -2,6 +2,7 @@ package outgrow.verify;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,16 +25,11 @@ final class NetcdfDump implements TextFormat {
     }
 
     /** The digits suffice to tell any two values apart. */
-    static Process start(Path ncdump, Path file) throws IOException {
-        return new ProcessBuilder(List.of(
-                        ncdump.toString(),
-                        "-p",
-                        "9,17",
-                        "-f",
-                        "c",
-                        "-n",
-                        "file",
-                        file.toAbsolutePath().toString()))
+    static Process start(List<String> ncdump, Path file) throws IOException {
+        List<String> words = new ArrayList<>(ncdump);
+        words.addAll(List.of(
+                "-p", "9,17", "-f", "c", "-n", "file", file.toAbsolutePath().toString()));
+        return new ProcessBuilder(words)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
     }

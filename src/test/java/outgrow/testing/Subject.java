@@ -23,12 +23,12 @@ public record Subject(Path distributed, Path stock) {
         return BUILT.computeIfAbsent(List.of(source, optimisation), _ -> {
             Path file = Shell.ROOT.resolve(source);
             String name = file.getFileName().toString().replaceFirst("\\.\\w+$", "");
-            Shell shell = Shell.in(Shell.ROOT.resolve("target/subjects").resolve(name + optimisation));
-            List<String> libraries = switch (name) {
-                case "shallow_water" -> List.of("-lm", "-lnetcdf");
-                case "history" -> List.of("-I/usr/include", "-lnetcdff");
-                default -> List.of("-lm");
-            };
+            Shell shell = Shell.in(Shell.ROOT.resolve("target/subjects").resolve(file.getFileName() + optimisation));
+            boolean usesNetcdf = source.contains("/netcdf/")
+                    || List.of("history", "shallow_water").contains(name);
+            List<String> libraries = !usesNetcdf
+                    ? List.of("-lm")
+                    : source.endsWith(".c") ? List.of("-lm", "-lnetcdf") : List.of("-I/usr/include", "-lnetcdff");
             String compiler = source.endsWith(".c") ? "cc" : source.endsWith(".cpp") ? "c++" : "fc";
             shell.outgrow(compiler, optimisation, file, "-o", name, libraries).expectSuccess();
             shell.outgrow(compiler, "--no-distribute", optimisation, file, "-o", name + ".stock", libraries)

@@ -33,7 +33,7 @@ class ComparisonTest {
         }
         """;
 
-    private Optional<Path> ncdump = Optional.of(Path.of("ncdump"));
+    private Optional<List<String>> ncdump = Optional.of(List.of("ncdump"));
     private Shell stock;
     private Shell distributed;
 

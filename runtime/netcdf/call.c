@@ -1,0 +1,100 @@
+#include "netcdf/call.h"
+
+#include "base/private_heap.h"
+#include "io/checks.h"
+#include "io/delegate.h"
+#include "memory/shared_heap.h"
+#include "netcdf/hdf5.h"
+#include "netcdf/sharing.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef int any_function(intptr_t, intptr_t, intptr_t, intptr_t, intptr_t, intptr_t, intptr_t, intptr_t, double);
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool allocated_shared, must_abort;
+
+// The library's memory is private, since it also runs while the engine's lock is held.
+void call_enter_library(void) {
+    pthread_mutex_lock(&lock);
+    in_library = true;
+    allocated_shared = allocates_shared;
+    allocates_shared = false;
+}
+
+void call_leave_library(void) {
+    allocates_shared = allocated_shared;
+    in_library = false;
+    pthread_mutex_unlock(&lock);
+}
+
+void call_abort_afterwards(void) { must_abort = true; }
+
+int call_original(const struct call *call) {
+    struct replacement *replacement = call->replacement;
+    if (replacement->original == NULL) {
+        replacement->original = library_symbol(replacement->name);
+    }
+    any_function *original = (any_function *)replacement->original;
+    const intptr_t *w = call->words;
+    return original == NULL ? NC_ENOTBUILT : original(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], call->real);
+}
+
+int call_serially(struct call *call) {
+    int ncid = (int)call->words[0];
+    int status = sharing_end_for(&ncid);
+    struct call translated = *call;
+    translated.words[0] = ncid;
+    return status != NC_NOERR ? status : call_original(&translated);
+}
+
+static void handle(void *frame) {
+    struct call *call = frame;
+    call_enter_library();
+    call_site.status = call->status = call->replacement->handle(call);
+    if (call->status == NC_EHDFERR) {
+        hdf5_note_failure();
+    }
+    bool aborts = must_abort;
+    must_abort = false;
+    call_leave_library();
+    if (aborts) {
+        checks_abort();
+    }
+}
+
+int call_make(struct call *call) {
+    if (in_library) {
+        return call_original(call);
+    }
+    outgrow_call_on_first_rank(handle, call, sizeof *call);
+    return (int)call->status;
+}
+
+static void *moved(void *private, size_t size) {
+    void *shared = private == NULL ? NULL : shared_allocate(size, _Alignof(max_align_t), false);
+    if (shared == NULL) {
+        return private;
+    }
+    memcpy(shared, private, size);
+    free(private);
+    return shared;
+}
+
+void call_share_results(int ncid, nc_type type, void *values, size_t count) {
+    nc_type base = NC_NAT;
+    size_t base_bytes = 0;
+    int kind = NC_NAT;
+    if (type == NC_STRING) {
+        for (char **text = values; text < (char **)values + count; text++) {
+            *text = moved(*text, *text == NULL ? 0 : strlen(*text) + 1);
+        }
+    } else if (type > NC_STRING && nc_inq_user_type(ncid, type, NULL, NULL, &base, NULL, &kind) == NC_NOERR &&
+               kind == NC_VLEN && nc_inq_type(ncid, base, NULL, &base_bytes) == NC_NOERR) {
+        for (nc_vlen_t *list = values; list < (nc_vlen_t *)values + count; list++) {
+            list->p = moved(list->p, list->len * base_bytes);
+            call_share_results(ncid, base, list->p, list->len);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+#include "netcdf/handles.h"
+
+#include "base/units.h"
+#include "io/crew.h"
+#include "io/write_guard.h"
+#include "net/transport.h"
+#include "netcdf/survey.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct handle {
+    int serial, parallel;
+};
+
+struct buffer handles_staging;
+
+static struct buffer handles;
+
+struct opening {
+    int id, mode;
+    uint64_t digest;
+    ino_t inode;
+    off_t size;
+    struct path_text path;
+};
+
+static struct handle *handle_of(int ncid) {
+    struct handle *handle = BUFFER_ITEMS(&handles, struct handle);
+    while (handle->serial != (ncid & ~GROUP_BITS)) {
+        handle++;
+    }
+    return handle;
+}
+
+int handles_id(int ncid) { return handle_of(ncid)->parallel | (ncid & GROUP_BITS); }
+
+// Opening it makes a network file system look again.
+static bool sees_same_file(const struct opening *opening) {
+    struct stat status;
+    int descriptor = open(opening->path.text, (opening->mode == NC_WRITE ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+    bool same = descriptor >= 0 && fstat(descriptor, &status) == 0 && status.st_ino == opening->inode &&
+                status.st_size == opening->size;
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return same;
+}
+
+static int agree_on(int status) {
+    int64_t votes[] = {write_guard_end(), status != NC_NOERR};
+    crew_disperse();
+    crew_gather(votes, COUNT_OF(votes));
+    return votes[0] != 0 ? (int)votes[0] : votes[1] ? REFUSED : 0;
+}
+
+static int open_everywhere(const void *order) {
+    in_library = true;
+    const struct opening *opening = order;
+    int64_t unseen = !sees_same_file(opening);
+    crew_gather(&unseen, 1);
+    int id = 0;
+    int outcome = NOT_SEEN;
+    if (!unseen) {
+        write_guard_begin();
+        int status = transport_open_file(library_symbol("nc_open_par"), opening->path.text, opening->mode, &id);
+        bool differs = status == NC_NOERR && opening->mode == NC_WRITE && survey_digest(id) != opening->digest;
+        outcome = agree_on(differs ? NC_EBADID : status);
+        if (outcome != 0 && status == NC_NOERR) {
+            write_guard_begin();
+            nc_close(id);
+            write_guard_end();
+        }
+    }
+    if (outcome == 0) {
+        BUFFER_PUSH(&handles, struct handle, opening->id, id);
+    }
+    crew_disperse();
+    return outcome;
+}
+
+static int close_everywhere(const void *order) {
+    in_library = true;
+    struct handle *handle = handle_of((int)*(const int64_t *)order);
+    crew_gather(&(int64_t){0}, 1);
+    write_guard_begin();
+    int outcome = agree_on(nc_close(handle->parallel));
+    crew_disperse();
+    buffer_free(&handles_staging);
+    handles.size -= sizeof *handle;
+    *handle = *(struct handle *)(handles.bytes + handles.size);
+    return outcome;
+}
+
+int handles_open(const struct file *file, int mode) {
+    struct stat status = {0};
+    stat(file->path, &status);
+    struct opening opening = {file->id, mode, file->digest, file->inode, status.st_size, {""}};
+    snprintf(opening.path.text, sizeof opening.path.text, "%s", file->path);
+    return crew_run(open_everywhere, &opening, sizeof opening);
+}
+
+int handles_close(const struct file *file) { return crew_run(close_everywhere, &(int64_t){file->id}, sizeof(int64_t)); }

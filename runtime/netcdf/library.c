@@ -1,0 +1,21 @@
+#include "netcdf/library.h"
+
+#include <dlfcn.h>
+
+PER_THREAD bool in_library;
+
+static void *library;
+
+bool library_load(void) {
+    Dl_info found;
+    void *function = dlsym(RTLD_NEXT, "nc_open");
+    library = function != NULL && dladdr(function, &found) ? dlopen(found.dli_fname, RTLD_NOW | RTLD_NOLOAD) : NULL;
+    return library != NULL;
+}
+
+void *library_symbol(const char *name) { return dlsym(library != NULL ? library : RTLD_NEXT, name); }
+
+bool library_is_parallel(bool hdf5) {
+    return library_symbol(hdf5 ? "H5Pset_fapl_mpio" : "ncmpi_open") != NULL &&
+           library_symbol("PMPI_Init") == dlsym(RTLD_NEXT, "PMPI_Init");
+}

@@ -1,0 +1,22 @@
+// The netCDF library that the program has loaded.
+#pragma once
+
+#include "base/job.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include <netcdf.h>
+#include <netcdf_filter.h>
+
+// While this is set, the calling thread's calls of netCDF go straight to the library.
+extern PER_THREAD bool in_library;
+
+// False if it is linked statically. Nothing is replaced then.
+bool library_load(void);
+
+// A function of netCDF or of a library that it needs, such as its HDF5. Null if there is none.
+void *library_symbol(const char *name);
+
+// Whether it can use this job's MPI for netCDF-4 files, or else for the classic formats.
+bool library_is_parallel(bool hdf5);

@@ -1,0 +1,37 @@
+// What a rank's life needs of the netCDF layer. That is linked only into programs that use netCDF.
+//
+// Rank 0 opens every file with the serial interface, and makes every call that is not a large transfer. So ids,
+// statuses and formats are the serial library's. For a large transfer all ranks open the file in parallel.
+//
+//   call.c, *_calls.c     replace netCDF's functions     sharing.c, handles.c  switch between serial and parallel
+//   file.c                what is known of open files    request.c             a data call, whatever its shape
+//   variable.c, survey.c  and of their variables         tiles.c, owners.c     divide it among the ranks
+//   definitions.c         ends define mode               transfer.c            moves it
+//   storage.c, chunks.c   apply OUTGROW_COMPRESS         fills.c               writes fill values only where they stay
+//   hdf5.c, classic.c     what netCDF does not tell about the two formats
+#pragma once
+
+#include "base/settings.h"
+
+#ifdef WITH_NETCDF
+
+// On every rank. Before MPI starts, or HDF5 would arrange to close down with it.
+void netcdf_load(void);
+
+// On rank 0. Explains on standard error what the library cannot do.
+bool netcdf_accepts(const struct settings *wanted);
+
+// Before engine_start.
+void netcdf_init(void);
+
+// When the program has ended. Returns whether it must count as failed.
+bool netcdf_close_all(void);
+
+#else
+
+static inline void netcdf_load(void) {}
+static inline bool netcdf_accepts(const struct settings *wanted) { return wanted != NULL; }
+static inline void netcdf_init(void) {}
+static inline bool netcdf_close_all(void) { return false; }
+
+#endif
