@@ -83,7 +83,7 @@ static bool read_szip(const struct option *option, struct text value, struct rul
     return valid;
 }
 
-// The filter fills in its first four parameters itself. Then come the level, its own shuffle and the codec.
+
 static bool read_blosc(const struct option *option, struct text value, struct rule *rule) {
     static const char *const codecs[] = {"blosclz", "lz4", "lz4hc", "snappy", "zlib", "zstd"};
     struct text name = value.length == 0 ? (struct text){"lz4", 3} : cut(&value, ':');
@@ -94,7 +94,7 @@ static bool read_blosc(const struct option *option, struct text value, struct ru
     long level = 0;
     bool valid = codec < COUNT_OF(codecs) && read_level_or_usual(option, value, &level);
     *add_filter(rule, option->id) =
-        (struct filter){.id = option->id, .count = 7, .parameters = {0, 0, 0, 0, (unsigned)level, 1, codec}};
+        (struct filter){.id = option->id, .count = BLOSC_PARAMETERS, .parameters = {2, 2, [BLOSC_LEVEL] = (unsigned)level, true, codec}};
     return valid;
 }
 

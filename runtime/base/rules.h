@@ -9,6 +9,9 @@ enum { MAX_DIMENSIONS = 12, MAX_FILTERS = 6, MAX_FILTER_PARAMETERS = 20 };
 // As registered with The HDF Group.
 enum { FILTER_DEFLATE = 1, FILTER_SZIP = 4, FILTER_BZIP2 = 307, FILTER_BLOSC = 32001, FILTER_ZSTD = 32015 };
 
+// Blosc's parameters. The first two are versions, and the fourth is the chunk's size, which no reader needs.
+enum { BLOSC_VALUE_BYTES = 2, BLOSC_LEVEL = 4, BLOSC_SHUFFLES, BLOSC_CODEC, BLOSC_PARAMETERS };
+
 // A piece of a longer string.
 struct text {
     const char *start;

@@ -156,9 +156,18 @@ void runs_add(struct page_runs *runs, uintptr_t number) {
     runs->pending.end = number + 1;
 }
 
-void protect_pages(struct range numbers) { pages->set_writable(page_addresses(numbers), false); }
+// A thread may have offered a promise that rests on these pages.
+void protect_pages(struct range numbers) {
+    engine_note_disturbance();
+    pages->set_writable(page_addresses(numbers), false);
+}
+
+void remove_pages(struct range numbers) {
+    engine_note_disturbance();
+    pages->remove(page_addresses(numbers));
+}
+
 void unprotect_pages(struct range numbers) { pages->set_writable(page_addresses(numbers), true); }
-void remove_pages(struct range numbers) { pages->remove(page_addresses(numbers)); }
 
 void list_add(struct block_list *list, uintptr_t number) {
     struct block *block = &directory_blocks[number / BLOCK_PAGES];

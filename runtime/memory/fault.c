@@ -1,6 +1,7 @@
 #include "memory/fault.h"
 
 #include "base/private_heap.h"
+#include "base/settings.h"
 #include "memory/budget.h"
 #include "memory/cache.h"
 #include "memory/coherence.h"
@@ -80,16 +81,21 @@ static void bring(uintptr_t number, bool writing, struct range extent) {
     }
 }
 
-// The optimiser may add a load whose value is never used. Its home may be past the barrier, and must not notice.
-static void break_promise(uintptr_t number, bool writing) {
-    if (writing) {
-        fail(
-            "a loop wrote the page at %p, but its may-set lacks it. Please report it; OUTGROW_OVERLAP=never avoids it.",
-            (void *)page_bytes(number));
+// Returns whether a promise binds the fault, and has then resolved it. The optimiser may add a load whose value is
+// never used. Its home may be past the barrier, and must not notice.
+static bool resolve_under_promise(uintptr_t number, bool writing) {
+    engine_lock();
+    engine_note_disturbance();
+    bool binding = promises_hold();
+    if (binding && writing) {
+        fail("a loop wrote the page at %p, but its may-set lacks it. Please report it; OUTGROW_OVERLAP=never avoids it.",
+             (void *)page_bytes(number));
     }
-    while (!page_allows(page_at(number), false)) {
+    while (binding && !page_allows(page_at(number), false)) {
         fetch(&(struct wish){.numbers = {number, number + 1}, .copy = COPY_BORROW, .together = 1}, 1);
     }
+    engine_unlock();
+    return binding;
 }
 
 bool fault_resolve(uintptr_t address, bool writing) {
@@ -100,16 +106,8 @@ bool fault_resolve(uintptr_t address, bool writing) {
         return false;
     }
     counters.faults++;
-    if (thread_role == ROLE_TEAM && promises_made()) {
-        engine_lock();
-        bool binding = promises_hold();
-        if (binding) {
-            break_promise(number, writing);
-        }
-        engine_unlock();
-        if (binding) {
-            return true;
-        }
+    if (thread_role == ROLE_TEAM && settings.overlap != OVERLAP_NEVER && resolve_under_promise(number, writing)) {
+        return true;
     }
     footprint_apply_pending();
     engine_lock();

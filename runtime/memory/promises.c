@@ -12,7 +12,7 @@ enum { MOST_NEIGHBOURS = 26, MAX_FAILURES = 14 };
 
 static struct promise_site *tried;
 static int threads_ready;
-static _Atomic bool made;
+static bool made;
 static int neighbours[MOST_NEIGHBOURS];
 static size_t neighbour_count;
 
@@ -77,7 +77,12 @@ static bool holds_all(struct evaluation *may_set, size_t pages_left) {
     return true;
 }
 
-static void promise(void) {
+// Changes that were sent early may be for ranks that are no neighbours, and so must arrive first.
+static void promise_if_settled(void) {
+    updates_deliver();
+    if (!engine_is_undisturbed() || updates_is_newcomer() || readers_are_owed_notices()) {
+        return;
+    }
     exchange_clear();
     for (size_t i = 0; i < neighbour_count; i++) {
         exchange_promise(neighbours[i]);
@@ -99,8 +104,8 @@ void promises_offer(const struct last_loop *loop) {
     // A request that is served later comes from a rank that does not promise.
     threads_ready += !may_set.incomplete && engine_is_undisturbed() && holds_all(&may_set, loop->most_pages) &&
                      find_neighbours(&written, loop->serial_frames);
-    if (threads_ready == loop->threads_here && updates_are_settled() && !readers_are_owed_notices()) {
-        promise();
+    if (threads_ready == loop->threads_here) {
+        promise_if_settled();
     }
     engine_unlock();
     buffer_free(&written);

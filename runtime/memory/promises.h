@@ -32,10 +32,10 @@ struct last_loop {
 // Between the end of this loop and a barrier, the calling thread will touch only its own stack. Needs no lock.
 void promises_offer(const struct last_loop *loop);
 
+// The rest needs the engine's lock.
+
 // Whether this rank has entered the next barrier's exchange.
 bool promises_made(void);
-
-// The rest needs the engine's lock.
 
 // Waits for the other ranks' word, and returns whether they all promised.
 bool promises_hold(void);

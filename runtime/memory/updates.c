@@ -276,6 +276,8 @@ void updates_announce_crowding(uintptr_t number) {
 
 void updates_note_joined_crowd(void) { barriers_as_newcomer = job.ranks > 2 ? 2 : 0; }
 
+bool updates_is_newcomer(void) { return barriers_as_newcomer > 0; }
+
 bool updates_pass_barrier_as_newcomer(void) {
     bool newcomer = barriers_as_newcomer > 0;
     barriers_as_newcomer -= newcomer;
@@ -298,7 +300,7 @@ void updates_send_early(const struct buffer *page_ranges) {
     streaming = false;
 }
 
-bool updates_are_settled(void) { return own.used.size == 0 && barriers_as_newcomer == 0; }
+
 
 bool updates_post(bool may_broadcast) {
     bool needs_relay = queue_all_changes(true, may_broadcast);

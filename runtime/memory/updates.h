@@ -23,13 +23,13 @@ void updates_deliver(void);
 // The writer asks for that. It learns of a second subscriber within two barriers, and the newcomer asks until then.
 void updates_announce_crowding(uintptr_t number);
 void updates_note_joined_crowd(void);
+bool updates_is_newcomer(void);
 bool updates_pass_barrier_as_newcomer(void);
 
 // Starts the changes to these pages on their way, as a release would, but does not wait.
 void updates_send_early(const struct buffer *page_ranges);
 
-// Whether the next barrier has nothing to do for past epochs.
-bool updates_are_settled(void);
+
 
 // Posts all changes to the next exchange. Returns whether a second one is needed.
 bool updates_post(bool may_broadcast);

@@ -81,6 +81,8 @@ static bool is_routine(enum message_kind kind) {
 
 bool engine_is_undisturbed(void) { return !disturbed; }
 
+void engine_note_disturbance(void) { disturbed = true; }
+
 void engine_expect_messages(bool expected) { messages_expected = expected; }
 
 static void dispatch(struct message message) {

@@ -69,8 +69,9 @@ void engine_attend(double now);
 // Handles what has arrived, unless a busy thread has just looked.
 void engine_glance(double now, bool idle);
 
-// Whether this rank has sent nothing in this epoch but changes and parts of barriers.
+// Whether in this epoch the rank has sent nothing but changes and parts of barriers, and noted no other disturbance.
 bool engine_is_undisturbed(void);
+void engine_note_disturbance(void);
 
 // While this is set, computing threads look for messages as they do after a request.
 void engine_expect_messages(bool expected);

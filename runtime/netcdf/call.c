@@ -18,9 +18,9 @@ static bool allocated_shared, must_abort;
 // The library's memory is private, since it also runs while the engine's lock is held.
 void call_enter_library(void) {
     pthread_mutex_lock(&lock);
-    in_library = true;
     allocated_shared = allocates_shared;
     allocates_shared = false;
+    library_enter();
 }
 
 void call_leave_library(void) {

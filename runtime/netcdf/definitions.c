@@ -86,7 +86,7 @@ static int end_hdf5(struct file *file, const struct call *call, bool will_write)
     int status = end_define_mode(file, call);
     hdf5_watch(NULL, false);
     FOR_EACH_NEW(file) {
-        if (status == NC_NOERR && !storage_confirm(file, new)) {
+        if (!storage_confirm(file, new, status)) {
             call_abort_afterwards();
             return NC_EFILTER;
         }

@@ -56,7 +56,7 @@ static int agree_on(int status) {
 }
 
 static int open_everywhere(const void *order) {
-    in_library = true;
+    library_enter();
     const struct opening *opening = order;
     int64_t unseen = !sees_same_file(opening);
     crew_gather(&unseen, 1);
@@ -81,7 +81,7 @@ static int open_everywhere(const void *order) {
 }
 
 static int close_everywhere(const void *order) {
-    in_library = true;
+    library_enter();
     struct handle *handle = handle_of((int)*(const int64_t *)order);
     crew_gather(&(int64_t){0}, 1);
     write_guard_begin();

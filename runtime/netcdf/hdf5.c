@@ -2,7 +2,7 @@
 
 #include "base/settings.h"
 #include "base/units.h"
-#include "codec/zstd_filter.h"
+#include "codec/filters.h"
 #include "io/write_guard.h"
 
 #include <dlfcn.h>
@@ -37,9 +37,15 @@ static uint64_t digest_of_path(const char *path) { return digest_of(1, path, str
 
 void hdf5_load(void) {
     usable = library_symbol("H5Pset_file_space_strategy") != NULL; // which came with 1.10
-    if (usable) {
-        HDF5(int, H5dont_atexit, void)();
-        HDF5(int, H5Zregister, const void *)(&zstd_filter);
+    if (!usable) {
+        return;
+    }
+    HDF5(int, H5dont_atexit, void)();
+    const struct filter_class *filters[] = {zstd_filter(), bzip2_filter(), blosc_filter()};
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        if (filters[i] != NULL) {
+            HDF5(int, H5Zregister, const void *)(filters[i]);
+        }
     }
 }
 
@@ -52,7 +58,7 @@ void hdf5_unload(void) {
 }
 
 bool hdf5_has_filter(unsigned id) {
-    return usable && (id == FILTER_ZSTD ? zstd_filter_load() : HDF5(int, H5Zfilter_avail, int)((int)id) > 0);
+    return usable && HDF5(int, H5Zfilter_avail, int)((int)id) > 0;
 }
 
 void hdf5_watch(struct file *file, bool making_for_sharing) {

@@ -1,6 +1,7 @@
 #include "netcdf/library.h"
 
 #include <dlfcn.h>
+#include <stdint.h>
 
 PER_THREAD bool in_library;
 
@@ -14,6 +15,17 @@ bool library_load(void) {
 }
 
 void *library_symbol(const char *name) { return dlsym(library != NULL ? library : RTLD_NEXT, name); }
+
+void library_enter(void) {
+    static PER_THREAD bool silenced;
+    in_library = true;
+    int (*set_reporter)(int64_t, void *, void *) =
+        silenced ? NULL : (int (*)(int64_t, void *, void *))library_symbol("H5Eset_auto2");
+    if (set_reporter != NULL) {
+        set_reporter(0, NULL, NULL);
+    }
+    silenced = true;
+}
 
 bool library_is_parallel(bool hdf5) {
     return library_symbol(hdf5 ? "H5Pset_fapl_mpio" : "ncmpi_open") != NULL &&

@@ -12,6 +12,9 @@
 // While this is set, the calling thread's calls of netCDF go straight to the library.
 extern PER_THREAD bool in_library;
 
+// Sets that. netCDF turns off HDF5's own reports for the first thread only, so this does it for the others.
+void library_enter(void);
+
 // False if it is linked statically. Nothing is replaced then.
 bool library_load(void);
 

@@ -34,6 +34,19 @@ __attribute__((format(printf, 4, 5))) static bool refuse(const struct file *file
     return false;
 }
 
+static const char *remedy_for(unsigned id) {
+    switch (id) {
+    case FILTER_ZSTD:
+        return "Install libzstd (Debian's libzstd1, conda-forge's zstd)";
+    case FILTER_BZIP2:
+        return "Install libbz2 (Debian's libbz2-1.0, conda-forge's bzip2)";
+    case FILTER_BLOSC:
+        return "Install libblosc (Debian's libblosc1, conda-forge's blosc)";
+    default:
+        return "Add its plugin's directory to HDF5_PLUGIN_PATH";
+    }
+}
+
 bool storage_accepts(const char *rules) {
     bool accepts = true;
     for (struct rule rule; rules_next(&rules, &rule);) {
@@ -43,9 +56,7 @@ bool storage_accepts(const char *rules) {
                     "outgrow: error: OUTGROW_COMPRESS: \"%.*s\" needs HDF5 filter %u, which is not installed. %s, "
                     "or choose another filter.",
                     TEXT_FOR_PRINTF(filter->option), filter->id,
-                    filter->id == FILTER_ZSTD ? "Install libzstd"
-                                              : "Add its plugin's directory to HDF5_PLUGIN_PATH (conda-forge's "
-                                                "hdf5plugin has the usual ones)");
+                    remedy_for(filter->id));
                 accepts = false;
             }
         }
@@ -170,9 +181,13 @@ static bool apply_filters(const struct file *file, const struct new_variable *ne
         nc_def_var_deflate(new->ncid, new->id, true, false, 0);
     }
     for (const struct filter *filter = rule->filters; filter < rule->filters + rule->filter_count; filter++) {
+        struct filter adapted = *filter;
+        if (filter->id == FILTER_BLOSC) {
+            adapted.parameters[BLOSC_VALUE_BYTES] = (unsigned)type_bytes(variable->type);
+        }
         int status = is_too_small(variable, filter) && choice->match == MATCH_BY_GLOB
                          ? NC_NOERR
-                         : nc_def_var_filter(new->ncid, new->id, filter->id, filter->count, filter->parameters);
+                         : nc_def_var_filter(new->ncid, new->id, filter->id, filter->count, adapted.parameters);
         if (status != NC_NOERR) {
             return refuse(file, new, choice, "netCDF refuses \"%.*s\" (%s). Change the rule.",
                           TEXT_FOR_PRINTF(filter->option), nc_strerror(status));
@@ -211,7 +226,7 @@ bool storage_choose(const struct file *file, const struct new_variable *new, boo
 }
 
 // Some of netCDF's calls report success and do nothing, so this asks HDF5.
-bool storage_confirm(const struct file *file, const struct new_variable *new) {
+bool storage_confirm(const struct file *file, const struct new_variable *new, int status) {
     struct choice choice;
     struct variable variable;
     choose_rule(new->ncid, new->id, &choice);
@@ -219,6 +234,14 @@ bool storage_confirm(const struct file *file, const struct new_variable *new) {
         return true;
     }
     struct dataset dataset = hdf5_dataset(file, choice.path.text);
+    if (status != NC_NOERR) {
+        const struct filter *last = &choice.rule.filters[choice.rule.filter_count - 1];
+        if (!dataset.is_variable && strncmp(last->option.start, "filter", strlen("filter")) == 0) {
+            refuse(file, new, &choice, "HDF5 failed. Is the plugin for \"%.*s\" built for another HDF5? It must use the one that netCDF does, or none.",
+                   TEXT_FOR_PRINTF(last->option));
+        }
+        return true; // the program gets the status
+    }
     const unsigned *applied = dataset.is_variable ? dataset.filters : variable.filters;
     for (const struct filter *filter = choice.rule.filters; filter < choice.rule.filters + choice.rule.filter_count;
          filter++) {

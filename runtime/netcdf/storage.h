@@ -21,9 +21,9 @@ bool storage_allows(const struct file *file, const struct new_variable *variable
 bool storage_overrides_filters(int ncid, int id);
 bool storage_overrides_quantiser(int ncid, int id);
 
-// Just before define mode ends, and just after.
+// Just before define mode ends, and just after, with the status of that.
 bool storage_choose(const struct file *file, const struct new_variable *variable, bool shared);
-bool storage_confirm(const struct file *file, const struct new_variable *variable);
+bool storage_confirm(const struct file *file, const struct new_variable *variable, int status);
 
 // The largest of any rule, or zero. Formats know of alignment for whole files only.
 size_t storage_alignment(void);

@@ -127,7 +127,7 @@ static int move_round(const struct order *order, const struct box *box, char *pa
 
 // Returns zero, the error number of a write, or -1.
 static int move_own_tiles(const void *raw_order) {
-    in_library = true;
+    library_enter();
     const struct order *order = raw_order;
     const struct request *request = &order->request;
     int64_t *owners = order->spread ? owners_choose(&order->tiling, request, order->variable.filter_count > 0)

@@ -4,10 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { STEPS = 100 };
+enum { STEPS = 100, TALLIES = 30 * 1024 };
 
 static long rows = 240, columns = 1100;
 static uint32_t weight = 3;
+static _Alignas(4096) uint32_t tallies[TALLIES];
 
 static void smooth(uint32_t *to, const uint32_t *from) {
 #pragma omp for
@@ -55,6 +56,17 @@ int main(void) {
         smooth(b, a);
         smooth(a, b);
         accumulate(a);
+        // These changes leave early, and are still under way when the next loop begins.
+#pragma omp for nowait
+        for (long j = 1; j < rows - 1; j++) {
+            for (long i = 0; i < columns; i++) {
+                b[(j * columns) + i] += a[((j - 1) * columns) + i];
+            }
+        }
+#pragma omp for
+        for (long k = 0; k < TALLIES; k++) {
+            tallies[k]++;
+        }
         number_rows(b);
         if (step % 37 == 36) {
 #pragma omp single
@@ -65,7 +77,7 @@ int main(void) {
             printf("%u\n", a[(step % 20 + 2) * columns]);
         }
     }
-    uint32_t digest = 0;
+    uint32_t digest = tallies[7];
     for (long k = 0; k < rows * columns; k++) {
         digest = (31 * digest) + a[k] + b[k];
     }

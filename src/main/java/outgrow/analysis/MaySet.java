@@ -70,7 +70,9 @@ public record MaySet(Footprint footprint, boolean leadsToBarrier, Optional<Block
     /** Whether an instruction touches at most the thread's own frame. */
     private static boolean isLocal(Value instruction) {
         return switch (instruction.opcode()) {
-            case LOAD -> instruction.operand(0).withoutOffsets().opcode() == Opcode.ALLOCA;
+            // libomp's calls take a thread number, which ours do not, so its load goes away.
+            case LOAD -> instruction.operand(0).withoutOffsets().opcode() == Opcode.ALLOCA
+                    || instruction.users().stream().allMatch(user -> user.calls("__kmpc_") && user.operand(1).equals(instruction));
             case STORE -> instruction.operand(1).withoutOffsets().opcode() == Opcode.ALLOCA;
             case CALL -> LOCAL_CALLS.stream().anyMatch(instruction::calls);
             case INVOKE, FENCE -> false;

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 public final class Plugins {
     public static final String SEARCH_PATH = "HDF5_PLUGIN_PATH";
 
+    private static final List<String> FILTERS = List.of("zstd", "bzip2", "blosc");
+
     /** Setting the search path hides the directories that HDF5 would otherwise look in. */
     private static final List<String> USUAL_DIRECTORIES =
             List.of("/usr/lib/x86_64-linux-gnu/hdf5/serial/plugins", "/usr/local/hdf5/lib/plugin");
@@ -48,31 +50,28 @@ public final class Plugins {
     /** The directory keeps its name across versions, since users put it in their start-up files. */
     private static Path built(Environment environment) throws IOException {
         Path directory = environment.cache().resolve("plugins");
-        Path plugin = directory.resolve("liboutgrow-zstd.so");
         Path stamp = directory.resolve(".built-from");
         String key = Cache.keyOf(environment, List.of());
-        if (!Files.exists(plugin)
-                || !Files.exists(stamp)
-                || !Files.readString(stamp).equals(key)) {
-            Path runtime = environment.home().resolve("runtime");
-            try (TemporaryDirectory scratch = Cache.scratchIn(environment, directory)) {
-                Path fresh = scratch.path().resolve("plugin");
-                Clang.find(environment)
-                        .command()
-                        .with(
-                                "-std=c11",
-                                "-O2",
-                                "-shared",
-                                "-fPIC",
-                                "-fvisibility=hidden",
-                                "-DAS_PLUGIN",
-                                "-I" + runtime)
-                        .with(runtime.resolve("codec/zstd_filter.c").toString(), "-ldl", "-o", fresh.toString())
-                        .runOrFail();
-                Files.move(fresh, plugin, StandardCopyOption.ATOMIC_MOVE);
-                Files.writeString(stamp, key);
+        if (!Files.exists(stamp) || !Files.readString(stamp).equals(key)) {
+            for (String filter : FILTERS) {
+                build(environment, filter, directory);
             }
+            Files.writeString(stamp, key);
         }
         return directory;
+    }
+
+    private static void build(Environment environment, String filter, Path directory) throws IOException {
+        Path runtime = environment.home().resolve("runtime");
+        try (TemporaryDirectory scratch = Cache.scratchIn(environment, directory)) {
+            Path fresh = scratch.path().resolve("plugin");
+            Clang.find(environment)
+                    .command()
+                    .with("-std=c11", "-O2", "-shared", "-fPIC", "-fvisibility=hidden", "-I" + runtime)
+                    .with("-DPLUGIN_FILTER=" + filter + "_filter", runtime + "/codec/filters.c")
+                    .with(runtime + "/codec/" + filter + ".c", "-ldl", "-o", fresh.toString())
+                    .runOrFail();
+            Files.move(fresh, directory.resolve("liboutgrow-" + filter + ".so"), StandardCopyOption.ATOMIC_MOVE);
+        }
     }
 }

@@ -48,6 +48,8 @@ class CompressionTest {
             *:shuffle,deflate                  | h:_Shuffle = "true"
             ' y : keep ; h, count : zstd=7 ; ' | h:_Filter = "32015,7"
             /h:filter=32015:2                  | h:_Filter = "32015,2"
+            h:bzip2=2                          | h:_Filter = "307,2"
+            *:blosc=zstd:2                     | h:_Filter = "32001,2,2,4,0,2,1,5"
             *:szip=16                          | h:_Filter = "4,
             ?:chunk=40x999,deflate=1           | h:_ChunkSizes = 1, 40, 201
             h:zstd                             | h:_ChunkSizes = 1, 100, 201
