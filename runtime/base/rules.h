@@ -1,6 +1,8 @@
 // The rules of OUTGROW_COMPRESS: `GLOB,GLOB:OPTION,OPTION;GLOB:OPTION`. docs/netcdf.md has the options.
 #pragma once
 
+#include "codec/bounded/outgrow_codec.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -8,6 +10,8 @@ enum { MAX_DIMENSIONS = 12, MAX_FILTERS = 6, MAX_FILTER_PARAMETERS = 20 };
 
 // As registered with The HDF Group.
 enum { FILTER_DEFLATE = 1, FILTER_SZIP = 4, FILTER_BZIP2 = 307, FILTER_BLOSC = 32001, FILTER_ZSTD = 32015 };
+// From the range for private use.
+enum { FILTER_BOUNDED = 45017 };
 
 // Blosc's parameters. The first two are versions, and the fourth is the chunk's size, which no reader needs.
 enum { BLOSC_VALUE_BYTES = 2, BLOSC_LEVEL = 4, BLOSC_SHUFFLES, BLOSC_CODEC, BLOSC_PARAMETERS };
@@ -38,12 +42,17 @@ struct rule {
     size_t chunk[MAX_DIMENSIONS];
     size_t alignment;
     bool independent;
+    bool is_bounded; // it asks for the error-bounded codec
+    bool is_lossless;
+    struct outgrow_codec_settings bounded;
+    double speed; // zero for no wish
+    bool speed_is_relative;
 };
 
 enum match { NO_MATCH, MATCH_BY_GLOB, MATCH_BY_NAME };
 
 // On a mistake it explains it on standard error and returns false.
-bool rules_check(const char *rules);
+bool rules_check(const char *origin, const char *rules);
 
 // Steps through rules that have passed the check. Returns false at their end.
 bool rules_next(const char **rest, struct rule *rule);
@@ -55,5 +64,6 @@ enum match rule_match(const struct rule *rule, const char *path);
 enum match rules_find(const char *rules, const char *path, struct rule *rule);
 
 static inline bool rule_needs_netcdf4(const struct rule *rule) {
-    return rule->filter_count > 0 || rule->shuffles || rule->quantiser != NO_QUANTISER || rule->chunk_rank > 0;
+    return rule->filter_count > 0 || rule->is_bounded || rule->shuffles || rule->quantiser != NO_QUANTISER ||
+           rule->chunk_rank > 0;
 }

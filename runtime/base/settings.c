@@ -2,6 +2,7 @@
 
 #include "base/report.h"
 #include "base/rules.h"
+#include "base/sizes.h"
 #include "base/units.h"
 
 #include <ctype.h>
@@ -12,31 +13,6 @@
 
 struct settings settings;
 
-static const char *skip_blanks(const char *text) {
-    while (isspace((unsigned char)*text)) {
-        text++;
-    }
-    return text;
-}
-
-bool settings_read_size(const char *text, size_t bare_unit, size_t *bytes) {
-    char *after = NULL;
-    double number = strtod(text, &after);
-    const char *rest = skip_blanks(after);
-    static const char units[] = "BKMGT";
-    const char *unit = *rest == '\0' ? NULL : strchr(units, toupper((unsigned char)*rest));
-    if (unit != NULL) {
-        rest++;
-        rest += unit > units && strncasecmp(rest, "iB", 2) == 0 ? 2 : unit > units && toupper(*rest) == 'B';
-    }
-    number *= (double)(unit == NULL ? bare_unit : (size_t)1 << (10 * (unit - units)));
-    if (*skip_blanks(rest) != '\0' || !(number >= 1 && number < 0x1p60)) {
-        return false;
-    }
-    *bytes = (size_t)number;
-    return true;
-}
-
 // `terminators` are the characters that may follow the number.
 static bool parse_count(const char *text, const char *terminators, int *count) {
     char *after = NULL;
@@ -45,12 +21,8 @@ static bool parse_count(const char *text, const char *terminators, int *count) {
     return number >= 1 && number <= 1 << 20 && strchr(terminators, *skip_blanks(after)) != NULL;
 }
 
-static bool read_memory(const char *value, struct settings *into) {
-    return settings_read_size(value, 1, &into->memory_bytes);
-}
-static bool read_stack(const char *value, struct settings *into) {
-    return settings_read_size(value, KIB, &into->stack_bytes);
-}
+static bool read_memory(const char *value, struct settings *into) { return size_read(value, 1, &into->memory_bytes); }
+static bool read_stack(const char *value, struct settings *into) { return size_read(value, KIB, &into->stack_bytes); }
 static bool read_team(const char *value, struct settings *into) { return parse_count(value, "", &into->team); }
 
 // Later entries of the list are for nested regions, which have one thread.
@@ -103,11 +75,11 @@ static bool read_overlap(const char *value, struct settings *into) {
 
 static bool read_rules(const char *value, struct settings *into) {
     into->compression_rules = value;
-    return rules_check(value);
+    return rules_check("OUTGROW_COMPRESS", value);
 }
 
 static bool read_netcdf_small(const char *value, struct settings *into) {
-    return settings_read_size(value, 1, &into->netcdf_small_bytes);
+    return size_read(value, 1, &into->netcdf_small_bytes);
 }
 
 static bool read_netcdf_format(const char *value, struct settings *into) {

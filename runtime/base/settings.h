@@ -37,6 +37,3 @@ extern struct settings settings;
 
 // Reads NAME=VALUE entries. On a mistake it explains it on standard error and returns false.
 bool settings_read(char *const *environment, struct settings *into);
-
-// A number, then K, M, G or T with an optional "B" or "iB". All are powers of 1024.
-bool settings_read_size(const char *text, size_t bare_unit, size_t *bytes);

@@ -1,8 +1,9 @@
-// Zstandard, bzip2 and Blosc as HDF5 filters, in the formats that are registered under their numbers. They call nothing
-// of HDF5's, so one build serves them all, and they use the system's libraries where those are installed.
+// HDF5 filters: the error-bounded codec, and Zstandard, bzip2 and Blosc in the formats that are registered under their
+// numbers. They are linked with no HDF5, so one build serves them all.
 #pragma once
 
 #include "base/job.h"
+#include "codec/bounded/outgrow_codec.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,13 +20,22 @@ struct filter_class {
     const char *name;
     void *can_apply, *set_local;
     // Replaces the bytes, which are from malloc. Returns their new size, or zero for a failure.
-    size_t (*run)(unsigned flags, size_t count, const unsigned *parameters, size_t size, size_t *capacity, void **bytes);
+    size_t (*run)(unsigned flags, size_t count, const unsigned *parameters, size_t size, size_t *capacity,
+                  void **bytes);
 };
 
 // Each returns null if its library is not installed.
+const struct filter_class *bounded_filter(void);
 const struct filter_class *zstd_filter(void);
 const struct filter_class *bzip2_filter(void);
 const struct filter_class *blosc_filter(void);
+
+// Registers all of them with an HDF5.
+void filters_register(int (*register_filter)(const void *filter));
+
+// The parameters that bounded_filter takes for these settings.
+enum { BOUNDED_PARAMETERS = 27 };
+void bounded_filter_parameters(const struct outgrow_codec_settings *settings, unsigned parameters[BOUNDED_PARAMETERS]);
 
 // The end of a filter's `run`. `used` is zero if it has failed.
 size_t filter_finish(void *result, size_t room, size_t used, size_t *capacity, void **bytes);

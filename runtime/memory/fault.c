@@ -88,8 +88,9 @@ static bool resolve_under_promise(uintptr_t number, bool writing) {
     engine_note_disturbance();
     bool binding = promises_hold();
     if (binding && writing) {
-        fail("a loop wrote the page at %p, but its may-set lacks it. Please report it; OUTGROW_OVERLAP=never avoids it.",
-             (void *)page_bytes(number));
+        fail(
+            "a loop wrote the page at %p, but its may-set lacks it. Please report it; OUTGROW_OVERLAP=never avoids it.",
+            (void *)page_bytes(number));
     }
     while (binding && !page_allows(page_at(number), false)) {
         fetch(&(struct wish){.numbers = {number, number + 1}, .copy = COPY_BORROW, .together = 1}, 1);

@@ -300,8 +300,6 @@ void updates_send_early(const struct buffer *page_ranges) {
     streaming = false;
 }
 
-
-
 bool updates_post(bool may_broadcast) {
     bool needs_relay = queue_all_changes(true, may_broadcast);
     engine_await(is_delivered, NULL);

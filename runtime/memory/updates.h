@@ -29,8 +29,6 @@ bool updates_pass_barrier_as_newcomer(void);
 // Starts the changes to these pages on their way, as a release would, but does not wait.
 void updates_send_early(const struct buffer *page_ranges);
 
-
-
 // Posts all changes to the next exchange. Returns whether a second one is needed.
 bool updates_post(bool may_broadcast);
 

@@ -126,6 +126,7 @@ int definitions_end_implicitly(struct file *file) {
 }
 
 int definitions_close(struct file *file) {
+    file->is_closing = true;
     int status = sharing_end(file);
     if (status == NC_NOERR && file->hdf5 && file->new_variables.size > 0) {
         status = end(file, NULL, false);

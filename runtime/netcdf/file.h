@@ -22,7 +22,9 @@ struct file {
     bool hdf5, writable;
     bool stays_serial;
     bool is_lost; // the library has failed to close it, and would crash if it tried again
-    int failure;  // once it is set, every call returns it
+    bool is_closing;
+    int tracker; // a descriptor that follows a writable file while the serial handle is closed
+    int failure; // once it is set, every call returns it
 
     enum { SERIAL, READ_TOGETHER, WRITTEN_TOGETHER } sharing;
     int fill_mode;    // kept while the serial handle is closed

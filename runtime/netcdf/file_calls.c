@@ -177,6 +177,12 @@ static int on_filter(struct call *call) {
     return variable != NULL && storage_overrides_filters(variable->ncid, variable->id) ? NC_NOERR : call_serially(call);
 }
 
+// netCDF would put this filter first. The error-bounded codec needs that place, and has a checksum of its own.
+static int on_checksum(struct call *call) {
+    const struct new_variable *variable = new_variable_of(call);
+    return variable != NULL && storage_is_bounded(variable->ncid, variable->id) ? NC_NOERR : call_serially(call);
+}
+
 static int on_quantize(struct call *call) {
     const struct new_variable *variable = new_variable_of(call);
     return variable != NULL && storage_overrides_quantiser(variable->ncid, variable->id) ? NC_NOERR
@@ -197,6 +203,7 @@ static int on_zstandard(struct call *call) {
 REPLACE(nc_def_var_chunking, on_chunking, 0)
 REPLACE(nc_def_var_deflate, on_filter, 0)
 REPLACE(nc_def_var_szip, on_filter, 0)
+REPLACE(nc_def_var_fletcher32, on_checksum, 0)
 REPLACE(nc_def_var_bzip2, on_filter, 0)
 REPLACE(nc_def_var_blosc, on_filter, 0)
 REPLACE(nc_def_var_filter, on_filter, 0)

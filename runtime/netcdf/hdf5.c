@@ -41,12 +41,7 @@ void hdf5_load(void) {
         return;
     }
     HDF5(int, H5dont_atexit, void)();
-    const struct filter_class *filters[] = {zstd_filter(), bzip2_filter(), blosc_filter()};
-    for (size_t i = 0; i < COUNT_OF(filters); i++) {
-        if (filters[i] != NULL) {
-            HDF5(int, H5Zregister, const void *)(filters[i]);
-        }
-    }
+    filters_register(HDF5(int, H5Zregister, const void *));
 }
 
 void hdf5_note_failure(void) { has_failed = true; }
@@ -57,9 +52,7 @@ void hdf5_unload(void) {
     }
 }
 
-bool hdf5_has_filter(unsigned id) {
-    return usable && HDF5(int, H5Zfilter_avail, int)((int)id) > 0;
-}
+bool hdf5_has_filter(unsigned id) { return usable && HDF5(int, H5Zfilter_avail, int)((int)id) > 0; }
 
 void hdf5_watch(struct file *file, bool making_for_sharing) {
     watched = usable && file != NULL && file->writable ? file : NULL;

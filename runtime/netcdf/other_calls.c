@@ -148,7 +148,7 @@ REPLACE(nc_insert_compound, call_serially, 0)
 REPLACE(nc_insert_enum, call_serially, 0)
 REPLACE(nc_def_var_endian, call_serially, 0)
 REPLACE(nc_def_var_fill, call_serially, 0)
-REPLACE(nc_def_var_fletcher32, call_serially, 0)
+
 REPLACE(nc_del_att, call_serially, 0)
 REPLACE(nc_rename_att, call_serially, 0)
 REPLACE(nc_get_var_chunk_cache, call_serially, 0)

@@ -32,6 +32,9 @@ void netcdf_init(void) {
     }
 }
 
+// The library calls this at exit, before the files that the program left open have been finished.
+int nc_finalize(void) { return NC_NOERR; }
+
 bool netcdf_close_all(void) {
     if (!loaded || in_library) {
         return false;

@@ -5,6 +5,7 @@
 #include "netcdf/hdf5.h"
 #include "netcdf/survey.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 // Reopening would lose these modes.
@@ -45,6 +46,7 @@ static void close_serial_handle(struct file *file) {
     struct buffer groups = {0};
     groups_list(file->id, &groups);
     file->digest = survey_digest(file->id);
+    file->tracker = open(file->path, O_PATH | O_CLOEXEC);
     nc_set_fill(file->id, NC_NOFILL, &file->fill_mode);
     file->failure = nc_close(file->id);
     file->is_lost = file->failure != NC_NOERR;
@@ -55,14 +57,27 @@ static void close_serial_handle(struct file *file) {
     buffer_free(&groups);
 }
 
-// A file that has failed keeps its placeholder.
+// Returns where the file is by now: the program may have renamed it.
+static struct path_text release_path(const struct file *file) {
+    struct path_text link;
+    struct path_text path = {""};
+    snprintf(link.text, sizeof link.text, "/proc/self/fd/%d", file->tracker);
+    if (readlink(link.text, path.text, sizeof path.text - 1) < 0) {
+        snprintf(path.text, sizeof path.text, "%s", file->path);
+    }
+    close(file->tracker);
+    return path;
+}
+
+// A file that has failed or is being closed keeps its placeholder.
 static void reopen_serial_handle(struct file *file) {
-    if (file->failure != NC_NOERR) {
+    struct path_text renamed = release_path(file);
+    if (file->failure != NC_NOERR || file->is_closing) {
         return;
     }
     nc_abort(file->id);
     hdf5_watch(file, false);
-    const char *path = file_is_at(file, file->given_path) ? file->given_path : file->path;
+    const char *path = file_is_at(file, file->given_path) ? file->given_path : renamed.text;
     file->failure = file_is_at(file, path) ? open_as(file->id, path, NC_WRITE | (file->mode & NC_SHARE)) : NC_ECANTREAD;
     hdf5_watch(NULL, false);
     if (file->failure != NC_NOERR) {
@@ -88,9 +103,23 @@ static bool is_open_twice(const struct file *file) {
     return false;
 }
 
+// A classic file does not store them, so reopening would lose the difference.
+static bool has_mixed_fill_modes(const struct file *file) {
+    int count = 0;
+    int unfilled = 0;
+    nc_inq_nvars(file->id, &count);
+    for (int id = 0; id < count; id++) {
+        int no_fill = 0;
+        nc_inq_var_fill(file->id, id, &no_fill, NULL);
+        unfilled += no_fill != 0;
+    }
+    return unfilled > 0 && unfilled < count;
+}
+
 bool sharing_is_possible(const struct file *file) {
     static bool said;
-    if (job.ranks == 1 || file->path == NULL || file->stays_serial || (file->mode & SPECIAL_MODES) != 0) {
+    if (job.ranks == 1 || file->path == NULL || file->stays_serial || (file->mode & SPECIAL_MODES) != 0 ||
+        (file->writable && !file->hdf5 && has_mixed_fill_modes(file))) {
         return false;
     }
     if (!library_is_parallel(file->hdf5) && !said) {

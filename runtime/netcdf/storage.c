@@ -2,11 +2,13 @@
 
 #include "base/settings.h"
 #include "base/units.h"
+#include "codec/conventions.h"
+#include "codec/filters.h"
 #include "netcdf/chunks.h"
 #include "netcdf/hdf5.h"
 
+#include <libgen.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
 static struct buffer used_rules; // of const char *: where they start
 
@@ -55,8 +57,7 @@ bool storage_accepts(const char *rules) {
                 report_line(
                     "outgrow: error: OUTGROW_COMPRESS: \"%.*s\" needs HDF5 filter %u, which is not installed. %s, "
                     "or choose another filter.",
-                    TEXT_FOR_PRINTF(filter->option), filter->id,
-                    remedy_for(filter->id));
+                    TEXT_FOR_PRINTF(filter->option), filter->id, remedy_for(filter->id));
                 accepts = false;
             }
         }
@@ -108,55 +109,22 @@ size_t storage_alignment(void) {
     return alignment;
 }
 
-static bool attribute_lists(int ncid, int id, const char *attribute, const char *name) {
-    nc_type type = NC_NAT;
-    size_t length = 0;
-    if (nc_inq_att(ncid, id, attribute, &type, &length) != NC_NOERR || type != NC_CHAR) {
-        return false;
-    }
-    char *words = calloc(length + 1, 1);
-    bool listed = false;
-    if (words != NULL && nc_get_att_text(ncid, id, attribute, words) == NC_NOERR) {
-        char *rest = NULL;
-        for (const char *word = strtok_r(words, " ", &rest); word != NULL; word = strtok_r(NULL, " ", &rest)) {
-            listed |= strcmp(word, name) == 0;
-        }
-    }
-    free(words);
-    return listed;
-}
-
-// It has a dimension's name, or another variable names it as the CF conventions do.
-static bool is_coordinate(int ncid, int id) {
-    char name[NC_MAX_NAME + 1] = "";
-    int count = 0;
-    nc_inq_varname(ncid, id, name);
-    nc_inq_nvars(ncid, &count);
-    bool found = nc_inq_dimid(ncid, name, &(int){0}) == NC_NOERR;
-    for (int other = 0; other < count && !found; other++) {
-        found = attribute_lists(ncid, other, "coordinates", name) || attribute_lists(ncid, other, "bounds", name) ||
-                attribute_lists(ncid, other, "climatology", name);
-    }
-    return found;
-}
-
-static bool may_quantise(int ncid, int id, const struct choice *choice) {
-    nc_type type = NC_NAT;
-    nc_inq_vartype(ncid, id, &type);
-    return choice->rule.quantiser != NO_QUANTISER &&
-           (choice->match == MATCH_BY_NAME || ((type == NC_FLOAT || type == NC_DOUBLE) && !is_coordinate(ncid, id)));
-}
-
 bool storage_overrides_filters(int ncid, int id) {
     struct choice choice;
     choose_rule(ncid, id, &choice);
-    return choice.rule.filter_count > 0;
+    return choice.rule.filter_count > 0 || choice.rule.is_bounded;
+}
+
+bool storage_is_bounded(int ncid, int id) {
+    struct choice choice;
+    choose_rule(ncid, id, &choice);
+    return choice.rule.is_bounded;
 }
 
 bool storage_overrides_quantiser(int ncid, int id) {
     struct choice choice;
     choose_rule(ncid, id, &choice);
-    return may_quantise(ncid, id, &choice);
+    return conventions_allow_quantiser(ncid, id, &choice.rule, choice.match);
 }
 
 // A glob passes over a variable that is too small for a filter, such as a scalar.
@@ -196,6 +164,25 @@ static bool apply_filters(const struct file *file, const struct new_variable *ne
     return true;
 }
 
+static bool apply_codec(const struct file *file, const struct new_variable *new, const struct choice *choice) {
+    struct path_text path = file_path_text(file);
+    struct outgrow_codec_settings bounded;
+    if (!conventions_bound(new->ncid, new->id, &choice->rule, choice->match, dirname(path.text), &bounded)) {
+        return true;
+    }
+    unsigned parameters[BOUNDED_PARAMETERS];
+    bounded_filter_parameters(&bounded, parameters);
+    float one = 0;
+    int status = outgrow_codec_compress(&(struct outgrow_codec_array){0}, &bounded, &one, (char[128]){0}, &(size_t){0});
+    if (status != OUTGROW_CODEC_OK) {
+        return refuse(file, new, choice, "%s. Change the rule.", outgrow_codec_explain(status));
+    }
+    status = nc_def_var_filter(new->ncid, new->id, FILTER_BOUNDED, BOUNDED_PARAMETERS, parameters);
+    status = status != NC_NOERR ? status : conventions_record(new->ncid, new->id, &choice->rule, &bounded);
+    return status == NC_NOERR ||
+           refuse(file, new, choice, "netCDF refuses the codec (%s). Change the rule.", nc_strerror(status));
+}
+
 bool storage_choose(const struct file *file, const struct new_variable *new, bool shared) {
     struct choice choice;
     struct variable variable;
@@ -205,8 +192,8 @@ bool storage_choose(const struct file *file, const struct new_variable *new, boo
         return choice.match != MATCH_BY_NAME || !rule_needs_netcdf4(rule) ||
                refuse(file, new, &choice, "only numbers and text can be compressed. Leave it out of the rule.");
     }
-    bool chunked =
-        rule->filter_count > 0 || rule->shuffles || variable.filter_count > 0 || variable_is_unlimited(&variable);
+    bool chunked = rule->filter_count > 0 || rule->is_bounded || rule->shuffles || variable.filter_count > 0 ||
+                   variable_is_unlimited(&variable);
     size_t chunk[MAX_DIMENSIONS];
     if (variable.rank > 0 && rule->chunk_rank > 0) {
         chunks_as_asked(&variable, rule, chunk);
@@ -219,10 +206,11 @@ bool storage_choose(const struct file *file, const struct new_variable *new, boo
         chunks_for_ranks(&variable, chunk);
         nc_def_var_chunking(new->ncid, new->id, NC_CHUNKED, chunk);
     }
-    if (may_quantise(new->ncid, new->id, &choice) && quantise(new->ncid, &variable, rule) != NC_NOERR) {
+    if (conventions_allow_quantiser(new->ncid, new->id, rule, choice.match) &&
+        quantise(new->ncid, &variable, rule) != NC_NOERR) {
         return refuse(file, new, &choice, "only float and double can be quantised. Leave it out of the rule.");
     }
-    return apply_filters(file, new, &variable, &choice);
+    return apply_filters(file, new, &variable, &choice) && apply_codec(file, new, &choice);
 }
 
 // Some of netCDF's calls report success and do nothing, so this asks HDF5.
@@ -237,7 +225,9 @@ bool storage_confirm(const struct file *file, const struct new_variable *new, in
     if (status != NC_NOERR) {
         const struct filter *last = &choice.rule.filters[choice.rule.filter_count - 1];
         if (!dataset.is_variable && strncmp(last->option.start, "filter", strlen("filter")) == 0) {
-            refuse(file, new, &choice, "HDF5 failed. Is the plugin for \"%.*s\" built for another HDF5? It must use the one that netCDF does, or none.",
+            refuse(file, new, &choice,
+                   "HDF5 failed. Is the plugin for \"%.*s\" built for another HDF5? It must use the one that netCDF "
+                   "does, or none.",
                    TEXT_FOR_PRINTF(last->option));
         }
         return true; // the program gets the status

@@ -21,6 +21,8 @@ bool storage_allows(const struct file *file, const struct new_variable *variable
 bool storage_overrides_filters(int ncid, int id);
 bool storage_overrides_quantiser(int ncid, int id);
 
+bool storage_is_bounded(int ncid, int id);
+
 // Just before define mode ends, and just after, with the status of that.
 bool storage_choose(const struct file *file, const struct new_variable *variable, bool shared);
 bool storage_confirm(const struct file *file, const struct new_variable *variable, int status);

@@ -29,9 +29,15 @@ struct order {
 // What the ranks agree on before each round.
 enum { FAILED, WRITE_ERROR, HAS_PIECE, VOTES };
 
+// PnetCDF takes such a stride in elements, as if no other variable lay between the records.
+static bool strides_over_single_values(const struct variable *variable, const struct request *request) {
+    return request->rank > 0 && variable->unlimited[0] && request->stride[0] > 1 &&
+           variable_record_bytes(variable) == type_bytes(variable->type);
+}
+
 bool transfer_is_possible(const struct variable *variable, const struct request *request) {
     struct tiling tiling = tiling_of(variable, request);
-    return tiling.most_bytes <= LARGEST_TILE_BYTES &&
+    return tiling.most_bytes <= LARGEST_TILE_BYTES && !strides_over_single_values(variable, request) &&
            (!variable->bit_groomed || !request->writing || tiling_keeps_parity(&tiling, request));
 }
 
@@ -158,18 +164,20 @@ static int move_own_tiles(const void *raw_order) {
     return votes[WRITE_ERROR] != 0 ? (int)votes[WRITE_ERROR] : -(int)votes[FAILED];
 }
 
-// HDF5 needs all ranks to change a compressed chunk or a variable's length. It reads compressed chunks independently
-// unless told otherwise, and some versions read absent ones wrongly if they are.
-static enum access access_for(const struct variable *variable, bool writing) {
-    if (variable->filter_count > 0) {
-        return writing ? COLLECTIVE : AS_OPENED;
+// HDF5 needs all ranks to change a compressed chunk or a variable's length. It reads independently unless told
+// otherwise, and some versions hang or return wrong values in a collective read of what was never written.
+static enum access access_for(const struct file *file, const struct variable *variable, bool writing) {
+    if (file->hdf5 && !writing) {
+        return AS_OPENED;
     }
-    return variable->independent && !(writing && variable_is_unlimited(variable)) ? INDEPENDENT : COLLECTIVE;
+    bool needs_all = variable->filter_count > 0 || (writing && variable_is_unlimited(variable));
+    return variable->independent && !needs_all ? INDEPENDENT : COLLECTIVE;
 }
 
 bool transfer_together(struct file *file, const struct variable *variable, const struct request *request) {
-    struct order order = {file_library_id(file, variable->ncid),  *variable, *request, tiling_of(variable, request),
-                          access_for(variable, request->writing), false};
+    struct order order = {
+        file_library_id(file, variable->ncid),        *variable, *request, tiling_of(variable, request),
+        access_for(file, variable, request->writing), false};
     if (request->rank == 0 && request->buffer != NULL) {
         memcpy(order.request.value, request->buffer, type_bytes(request->type));
         order.request.buffer = NULL;

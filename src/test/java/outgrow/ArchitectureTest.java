@@ -15,9 +15,9 @@ import org.junit.jupiter.api.Test;
 
 /** The arrows of docs/architecture.md point down. */
 class ArchitectureTest {
-    /** Directories may use those after them. base and os use each other, as do trace and net. */
+    /** Directories may use those after them. base, os and the codecs use each other, as do trace and net. */
     private static final List<String> RUNTIME_LAYERS =
-            List.of("runtime", "netcdf", "io", "openmp", "memory", "net|trace", "codec", "os|base");
+            List.of("runtime", "netcdf", "io", "openmp", "memory", "net|trace", "os|base|codec|bounded|tool");
 
     private static final Pattern INCLUDE = Pattern.compile("#include \"(\\w+)/");
 
@@ -29,6 +29,8 @@ class ArchitectureTest {
                 .definedBy("outgrow.cli")
                 .layer("verify")
                 .definedBy("outgrow.verify")
+                .layer("compress")
+                .definedBy("outgrow.compress")
                 .layer("driver")
                 .definedBy("outgrow.driver")
                 .layer("distribute")
@@ -42,7 +44,9 @@ class ArchitectureTest {
                 .layer("diagnostics")
                 .definedBy("outgrow.diagnostics")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("verify", "driver", "diagnostics")
+                .mayOnlyAccessLayers("verify", "compress", "driver", "diagnostics")
+                .whereLayer("compress")
+                .mayOnlyAccessLayers("driver", "diagnostics")
                 .whereLayer("verify")
                 .mayOnlyAccessLayers("driver", "diagnostics")
                 .whereLayer("driver")

@@ -71,8 +71,11 @@ public record MaySet(Footprint footprint, boolean leadsToBarrier, Optional<Block
     private static boolean isLocal(Value instruction) {
         return switch (instruction.opcode()) {
             // libomp's calls take a thread number, which ours do not, so its load goes away.
-            case LOAD -> instruction.operand(0).withoutOffsets().opcode() == Opcode.ALLOCA
-                    || instruction.users().stream().allMatch(user -> user.calls("__kmpc_") && user.operand(1).equals(instruction));
+            case LOAD ->
+                instruction.operand(0).withoutOffsets().opcode() == Opcode.ALLOCA
+                        || instruction.users().stream()
+                                .allMatch(user ->
+                                        user.calls("__kmpc_") && user.operand(1).equals(instruction));
             case STORE -> instruction.operand(1).withoutOffsets().opcode() == Opcode.ALLOCA;
             case CALL -> LOCAL_CALLS.stream().anyMatch(instruction::calls);
             case INVOKE, FENCE -> false;

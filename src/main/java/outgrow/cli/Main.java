@@ -22,6 +22,9 @@ import picocli.CommandLine.Command;
             CompileCommand.class,
             RunCommand.class,
             VerifyCommand.class,
+            CompressCommand.class,
+            DecompressCommand.class,
+            PatternCommand.class,
             DoctorCommand.class,
             EnvCommand.class,
             HelpCommand.class
@@ -54,6 +57,7 @@ public final class Main {
         }
         CommandLine commandLine = new CommandLine(new Main())
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((e, _, _) -> explain(e));
         return commandLine.execute(arguments.toArray(String[]::new));
     }

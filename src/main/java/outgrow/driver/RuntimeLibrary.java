@@ -50,6 +50,7 @@ final class RuntimeLibrary {
         // Binding at start-up keeps the dynamic loader out of the fault handler.
         flags.addAll(List.of("-no-pie", "-fuse-ld=bfd", "-Wl,--wrap=__libc_start_main,--build-id,-z,now"));
         netcdf.ifPresent(_ -> flags.add("-Wl,--export-dynamic-symbol=H5D*"));
+        netcdf.ifPresent(_ -> flags.add("-lm"));
         flags.addAll(mpi.linkFlags());
         flags.addAll(List.of("-pthread", "-Wl,--push-state,--as-needed", "-ldl", "-latomic", "-Wl,--pop-state"));
         return flags;
@@ -69,6 +70,7 @@ final class RuntimeLibrary {
                     compile,
                     Cache.runtimeFiles(environment).stream()
                             .filter(file -> file.toString().endsWith(".c"))
+                            .filter(file -> !file.startsWith(sources.resolve("codec/tool")))
                             .filter(file -> netcdf.isPresent()
                                     || NETCDF_LAYER.stream()
                                             .map(sources::resolve)

@@ -69,6 +69,22 @@ class ParallelIoTest {
         Subject.of(PROGRAMS + "history.c").assertAgrees(shell, ranks, team, mode);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void randomCalls(int ranks) {
+        Subject.of(PROGRAMS + "random_calls.c")
+                .assertAgrees(withTinyRequestsShared(), ranks, ranks, 40 * ranks, 40 * ranks + 40);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rename", "stride", "gap", "no_fill", "exit"})
+    void unusualHandling(String deed) {
+        for (int mode : new int[] {CDF5, NETCDF4}) {
+            Shell shell = Shell.in(directory).with("OUTGROW_NETCDF_CHECKS", "off");
+            Subject.of(PROGRAMS + "mishandled.c").assertAgrees(shell, 2, 2, mode, deed);
+        }
+    }
+
     @Test
     void fortran() {
         Subject.of("src/test/fortran/programs/history.f90").assertAgrees(withTinyRequestsShared(), 3, 3);
