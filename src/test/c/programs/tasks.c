@@ -11,12 +11,8 @@ static long fibonacci(int n) {
     long b = 0;
 #pragma omp task shared(a) final(n < 8) if (n > 10)
     a = fibonacci(n - 1);
-#pragma omp task shared(b) untied
-    {
-        b = fibonacci(n - 2);
-#pragma omp taskyield
-        b += 0;
-    }
+#pragma omp task shared(b)
+    b = fibonacci(n - 2);
 #pragma omp taskwait
     return a + b;
 }
@@ -34,6 +30,13 @@ static void tasks(void) {
             for (int i = 0; i < 20; i++) {
 #pragma omp task depend(inout : chain) shared(chain)
                 chain = (chain * 3) + i;
+            }
+            // It has no children: stock OpenMP sometimes hangs when tied and untied tasks wait for each other.
+#pragma omp task untied depend(inout : chain) shared(chain)
+            {
+                chain += 5;
+#pragma omp taskyield
+                chain *= 2;
             }
             int within = 0;
 #pragma omp taskloop num_tasks(7) firstprivate(within) lastprivate(last) shared(counts)

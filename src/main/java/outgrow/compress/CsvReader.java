@@ -26,6 +26,7 @@ final class CsvReader {
     static final String ROWS = "row";
 
     private static final int BATCH_VALUES = 1 << 18;
+    private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#(N/A|NV|[A-Z/0]+[!?]|#+([,;\\t]))");
     private static final int EXACT_DIGITS = 15;
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([ed][-+]?\\d+)?");
 
@@ -50,7 +51,10 @@ final class CsvReader {
             long number = 1;
             for (String line = lines.readLine(); line != null; line = lines.readLine(), number++) {
                 String text = number == 1 && line.startsWith("\uFEFF") ? line.substring(1) : line;
-                if (text.startsWith("#")) {
+                if (reader.columns == 0 && text.matches("sep=[,;\\t]")) {
+                    continue;
+                }
+                if (text.startsWith("#") && !SPREADSHEET_ERROR.matcher(text).lookingAt()) {
                     reader.comments.append(text).append('\n');
                 } else if (text.isBlank() && !(reader.separator == '\t' && text.contains("\t"))) {
                     reader.blankLines++;
@@ -130,9 +134,11 @@ final class CsvReader {
 
     /** Where semicolons part the cells, a comma is a decimal point. */
     private OptionalDouble valueOf(String cell) {
-        String text = (separator == ';' ? cell.replace(',', '.') : cell).toLowerCase(Locale.ROOT);
+        String text = (separator == ';' ? cell.replace(',', '.') : cell)
+                .replace('−', '-')
+                .toLowerCase(Locale.ROOT);
         return switch (text) {
-            case "", "nan", "na" -> OptionalDouble.of(Double.NaN);
+            case "", "nan", "na", "n/a", "#n/a" -> OptionalDouble.of(Double.NaN);
             case "inf", "infinity", "+inf", "+infinity" -> OptionalDouble.of(Double.POSITIVE_INFINITY);
             case "-inf", "-infinity" -> OptionalDouble.of(Double.NEGATIVE_INFINITY);
             default ->

@@ -157,7 +157,7 @@ class CompressCommandTest {
 
     @Test
     void aTableAsSpreadsheetsSaveIt() throws IOException {
-        shell().write("in.csv", "\uFEFFdepth,\"salt, psu\"\r\n1.5,35.25\r\n,34.5\r\n\r\n");
+        shell().write("in.csv", "\uFEFFsep=,\r\ndepth,\"salt, psu\"\r\n1.5,35.25\r\n#N/A,34.5\r\n\r\n");
         outgrow("compress", "in.csv", "out.nc", "--set", "*:lossless");
         outgrow("decompress", "out.nc", "out.csv");
         assertThat(Files.readAllLines(directory.resolve("out.csv")))
@@ -187,12 +187,14 @@ class CompressCommandTest {
             in.nc     | absent:abs=1 | absent
             in.nc     | *tmp:abs=1   | matches no variable
             wide.csv  | *:lossless   | a double cannot hold 9007199254740993
+            error.csv | *:lossless   | error.csv:2: '#DIV/0!' is not a number
             absent.nc | *:abs=1      | cannot read absent.nc
             bad.csv   | *:abs=1      | bad.csv:3: 'x' is not a number
             """)
     void aMistakeLeavesTheOutputAlone(String input, String rules, String message) {
         makePattern();
         shell().write("wide.csv", "a\n9007199254740993\n");
+        shell().write("error.csv", "a,b\n#DIV/0!,1\n");
         shell().write("bad.csv", "a\n1\nx\n");
         Path output = shell().write("out.nc", "earlier");
         Outcome outcome = shell().outgrow("compress", input, output, "--set", rules);
