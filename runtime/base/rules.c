@@ -354,9 +354,15 @@ static struct text next_text(const char **rest) {
 bool rules_check(const char *origin, const char *rules) {
     origin_of_rules = origin;
     bool valid = true;
-    struct rule rule;
+    bool all_are_matched = false;
+    struct rule rule = {0};
     for (struct text text = next_text(&rules); text.length > 0; text = next_text(&rules)) {
         valid &= read_rule(text, &rule);
+        if (all_are_matched) {
+            report_line("outgrow: warning: %s: the rule \"%.*s\" follows one for *, which wins. Put that one last.",
+                        origin, TEXT_FOR_PRINTF(text));
+        }
+        all_are_matched |= valid && is(rule.globs, "*");
     }
     return valid;
 }

@@ -1,8 +1,8 @@
 // A chunk is one Blosc 1 buffer. base/rules.h has the parameters.
 #include "base/rules.h"
+#include "codec/bounded/libraries.h"
 #include "codec/filters.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 enum { OVERHEAD_BYTES = 16 };
@@ -37,7 +37,7 @@ static size_t run(unsigned flags, size_t count, const unsigned *parameters, size
 
 const struct filter_class *blosc_filter(void) {
     static const struct filter_class filter = {1, FILTER_BLOSC, true, true, "blosc", NULL, NULL, run};
-    void *library = dlopen("libblosc.so.1", RTLD_NOW);
+    void *library = OPEN_CODEC("libblosc.so.1");
     if (library == NULL) {
         return NULL;
     }

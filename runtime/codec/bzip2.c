@@ -1,8 +1,8 @@
 // A chunk is one stream, which does not tell its size. The parameter is the level.
 #include "base/rules.h"
+#include "codec/bounded/libraries.h"
 #include "codec/filters.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -33,7 +33,7 @@ static size_t run(unsigned flags, size_t count, const unsigned *parameters, size
 
 const struct filter_class *bzip2_filter(void) {
     static const struct filter_class filter = {1, FILTER_BZIP2, true, true, "bzip2", NULL, NULL, run};
-    void *library = dlopen("libbz2.so.1", RTLD_NOW);
+    void *library = OPEN_CODEC("libbz2.so.1");
     if (library == NULL) {
         return NULL;
     }

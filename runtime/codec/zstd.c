@@ -1,8 +1,8 @@
 // A chunk is one frame. The parameter is the level.
 #include "base/rules.h"
+#include "codec/bounded/libraries.h"
 #include "codec/filters.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 enum { USUAL_LEVEL = 3 };
@@ -28,7 +28,7 @@ static size_t run(unsigned flags, size_t count, const unsigned *parameters, size
 
 const struct filter_class *zstd_filter(void) {
     static const struct filter_class filter = {1, FILTER_ZSTD, true, true, "Zstandard", NULL, NULL, run};
-    void *library = dlopen("libzstd.so.1", RTLD_NOW);
+    void *library = OPEN_CODEC("libzstd.so.1");
     if (library == NULL) {
         return NULL;
     }

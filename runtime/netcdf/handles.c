@@ -93,12 +93,35 @@ static int close_everywhere(const void *order) {
     return outcome;
 }
 
+// MPI-IO and PnetCDF take what precedes a colon for the name of a file system, so they get a link without one. It lies
+// beside the file or in the working directory, where the other ranks can probably see it.
+static bool link_without_colon(const struct file *file, struct path_text *link) {
+    struct path_text places[] = {{""}, {""}};
+    memcpy(places[0].text, file->path, (size_t)(strrchr(file->path, '/') - file->path));
+    size_t count = getcwd(places[1].text, sizeof places[1].text) != NULL ? 2 : 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t length = (size_t)snprintf(link->text, sizeof link->text, "%s/.outgrow-%d-%ju", places[i].text, getpid(),
+                                         (uintmax_t)file->inode);
+        if (length < sizeof link->text && strchr(link->text, ':') == NULL && symlink(file->path, link->text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int handles_open(const struct file *file, int mode) {
     struct stat status = {0};
     stat(file->path, &status);
     struct opening opening = {file->id, mode, file->digest, file->inode, status.st_size, {""}};
-    snprintf(opening.path.text, sizeof opening.path.text, "%s", file->path);
-    return crew_run(open_everywhere, &opening, sizeof opening);
+    bool linked = strchr(file->path, ':') != NULL && link_without_colon(file, &opening.path);
+    if (!linked) {
+        snprintf(opening.path.text, sizeof opening.path.text, "%s", file->path);
+    }
+    int outcome = crew_run(open_everywhere, &opening, sizeof opening);
+    if (linked) {
+        unlink(opening.path.text);
+    }
+    return outcome;
 }
 
 int handles_close(const struct file *file) { return crew_run(close_everywhere, &(int64_t){file->id}, sizeof(int64_t)); }

@@ -1,5 +1,5 @@
 // The remaining calls that take a file's id. Most only need it to be serial.
-#include "netcdf/definitions.h"
+#include "netcdf/call.h"
 #include "netcdf/handles.h"
 #include "netcdf/sharing.h"
 
@@ -88,21 +88,8 @@ static int on_two_files(struct call *call) {
     return status != NC_NOERR ? status : call_serially(call);
 }
 
-// It ends the define mode of the second file, whatever its format.
-static int on_copy_var(struct call *call) {
-    struct file *to = file_find((int)call->words[2]);
-    if (to != NULL && to->new_variables.size > 0) {
-        int status = definitions_end(to, NULL);
-        if (status != NC_NOERR) {
-            return status;
-        }
-    }
-    return on_two_files(call);
-}
-
 REPLACE(nc_copy_att, on_two_files, 3)
 REPLACE(nc_inq_type_equal, on_two_files, 2)
-REPLACE(nc_copy_var, on_copy_var, 2)
 
 // In netCDF-4, renaming changes the order in which the library finds things when it reopens the file.
 static int on_rename(struct call *call) {

@@ -8,6 +8,7 @@
 //   variable.c, survey.c  and of their variables         tiles.c, owners.c     divide it among the ranks
 //   definitions.c         ends define mode               transfer.c            moves it
 //   storage.c, chunks.c   apply OUTGROW_COMPRESS         fills.c               writes fill values only where they stay
+//   copying.c             nc_copy_var
 //   hdf5.c, classic.c     what netCDF does not tell about the two formats
 #pragma once
 

@@ -4,17 +4,17 @@
 #include "codec/bounded/delta.h"
 
 enum { STORED, CODED };
+enum { INTERPOLATION_LEVELS = 3 };
 
 static void put_chain(struct work *work, struct sink *sink, struct block *block, int step,
                       const struct outgrow_codec_settings *settings) {
     enum outgrow_codec_method method = settings->method;
-    int levels = 0;
     if (block->wide != NULL) {
         block->chain = CHAIN_WIDE;
     } else if (method == OUTGROW_FAST || method == OUTGROW_ALLQUANT || method == OUTGROW_ZFP) {
         block->chain = method == OUTGROW_FAST ? CHAIN_PLANES : method == OUTGROW_ZFP ? CHAIN_ZFP : CHAIN_PACKING;
     } else {
-        levels = block_choose(work, block, step, method);
+        block->chain = CHAIN_PREDICTION;
     }
     put_number(sink, block->chain);
     ladder_put(sink, &block->ladder);
@@ -38,7 +38,7 @@ static void put_chain(struct work *work, struct sink *sink, struct block *block,
         zfp_put(work, sink, &block->grid, step);
         break;
     default:
-        prediction_put(work, sink, &block->grid, step, levels);
+        prediction_put(work, sink, &block->grid, step, method == OUTGROW_INTERPOLATION ? INTERPOLATION_LEVELS : 0);
     }
 }
 

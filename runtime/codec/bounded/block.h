@@ -34,8 +34,9 @@ void block_take(struct source *source, struct block block, void *values);
 int block_survey(struct work *work, struct block *block, const struct tolerance *tolerance, const void *values,
                  enum outgrow_codec_method method);
 
-// choice.c: the best chain for a sample of the grid. Returns the levels for CHAIN_PREDICTION.
-int block_choose(struct work *work, struct block *block, int step, enum outgrow_codec_method method);
+// choice.c: block_put with the method that is best for a sample.
+void block_put_best(struct work *work, struct sink *sink, struct block block, const struct tolerance *tolerance,
+                    const struct outgrow_codec_settings *settings, const void *values);
 
 // patches.c
 void block_restore(const struct block *block, size_t first, size_t count, void *values);

@@ -3,8 +3,8 @@
 // The sample is a box in the middle of the grid, of about this share of it.
 enum { PARTS = 16, FEWEST_POINTS = 1 << 13, MOST_POINTS = 1 << 16, MOST_PLANES = 4, MOST_WIDTH = 256 };
 // Interpolation gains only where most points cost less than this many bits.
-enum { BITS_FOR_INTERPOLATION = 3, LEVELS = 3 };
-// Its weights and tables weigh more in a sample than in the whole.
+enum { BITS_FOR_INTERPOLATION = 3 };
+// The weights and tables of a prediction weigh more in a sample than in the whole.
 enum { PARTS_FOR_MODELS = 16 };
 
 static size_t at_most(size_t number, size_t most) { return number < most ? number : most; }
@@ -19,41 +19,79 @@ static struct grid sample_shape(const struct grid *grid) {
     return sample;
 }
 
-// Returns how many of its points are not masked.
-static size_t copy_sample(const struct grid *grid, struct grid *sample) {
-    size_t unmasked = grid_count(sample);
+static void copy_sample(const struct grid *grid, const char *values, size_t width, const struct grid *sample,
+                        char *into) {
     for (size_t row = 0; row < sample->planes * sample->height; row++) {
         size_t plane = ((grid->planes - sample->planes) / 2) + (row / sample->height);
         size_t y = ((grid->height - sample->height) / 2) + (row % sample->height);
         size_t offset = (((plane * grid->height) + y) * grid->width) + ((grid->width - sample->width) / 2);
-        memcpy(sample->points + (row * sample->width), grid->points + offset, sample->width * sizeof(int32_t));
-        for (size_t x = 0; grid->mask != NULL && x < sample->width; x++) {
-            unmasked -= sample->mask[(row * sample->width) + x] = grid->mask[offset + x];
-        }
+        memcpy(into + (row * sample->width * width), values + (offset * width), sample->width * width);
     }
-    return unmasked;
 }
 
-int block_choose(struct work *work, struct block *block, int step, enum outgrow_codec_method method) {
-    block->chain = CHAIN_PREDICTION;
-    if (method != OUTGROW_BEST) {
-        return method == OUTGROW_INTERPOLATION ? LEVELS : 0;
-    }
+struct candidate {
+    struct block block;
+    const struct tolerance *tolerance;
+    struct outgrow_codec_settings settings;
+    const void *values;
+};
+
+static struct sink encoded(struct work *work, struct candidate candidate, enum outgrow_codec_method method) {
+    struct sink sink = sink_new(work, grid_most_bytes(grid_count(&candidate.block.grid)));
+    candidate.settings.method = method;
+    block_put(work, &sink, candidate.block, candidate.tolerance, &candidate.settings, candidate.values);
+    return sink;
+}
+
+static size_t size_with(struct work *work, struct candidate candidate, enum outgrow_codec_method method) {
     size_t mark = work->used;
-    struct grid sample = sample_shape(&block->grid);
-    sample.points = work_take(work, grid_count(&sample) * sizeof(int32_t));
-    sample.mask = block->grid.mask == NULL ? NULL : work_take(work, grid_count(&sample));
-    struct sink trial = sink_new(work, grid_most_bytes(grid_count(&sample)));
-    size_t points = copy_sample(&block->grid, &sample);
-    prediction_put(work, &trial, &sample, step, 0);
-    size_t least = sink_size(&trial);
-    int levels = 0;
-    if (8 * least < BITS_FOR_INTERPOLATION * points) {
-        copy_sample(&block->grid, &sample);
-        trial.next = trial.start;
-        prediction_put(work, &trial, &sample, step, LEVELS);
-        levels = sink_size(&trial) < least + (least / PARTS_FOR_MODELS) ? LEVELS : 0;
-    }
+    struct sink sink = encoded(work, candidate, method);
     work->used = mark;
-    return levels;
+    return sink_size(&sink);
+}
+
+struct ranking {
+    enum outgrow_codec_method predictor, winner;
+};
+
+static struct ranking rank_by_sample(struct work *work, struct candidate whole) {
+    struct candidate sample = whole;
+    sample.block.grid = sample_shape(&whole.block.grid);
+    size_t count = grid_count(&sample.block.grid);
+    size_t width = value_bytes(whole.block.type);
+    char *values = work_take(work, count * width);
+    copy_sample(&whole.block.grid, whole.values, width, &sample.block.grid, values);
+    sample.values = values;
+
+    struct ranking ranking = {OUTGROW_LORENZO, OUTGROW_LORENZO};
+    size_t least = size_with(work, sample, OUTGROW_LORENZO);
+    if (8 * least < BITS_FOR_INTERPOLATION * count) {
+        size_t size = size_with(work, sample, OUTGROW_INTERPOLATION);
+        if (size < least + (least / PARTS_FOR_MODELS)) {
+            ranking = (struct ranking){OUTGROW_INTERPOLATION, OUTGROW_INTERPOLATION};
+            least = size;
+        }
+    }
+    static const enum outgrow_codec_method others[] = {OUTGROW_ALLQUANT, OUTGROW_DELTA, OUTGROW_FAST};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        size_t size = size_with(work, sample, others[i]);
+        ranking.winner = size < least ? others[i] : ranking.winner;
+        least = size < least ? size : least;
+    }
+    return ranking;
+}
+
+// A chain without a model has an unfair lead in a sample, so it must also win on the whole block.
+void block_put_best(struct work *work, struct sink *sink, struct block block, const struct tolerance *tolerance,
+                    const struct outgrow_codec_settings *settings, const void *values) {
+    size_t mark = work->used;
+    struct candidate whole = {block, tolerance, *settings, values};
+    struct ranking ranking = rank_by_sample(work, whole);
+    struct sink best = encoded(work, whole, ranking.predictor);
+    if (ranking.winner != ranking.predictor) {
+        struct sink rival = encoded(work, whole, ranking.winner);
+        best = sink_size(&rival) < sink_size(&best) ? rival : best;
+    }
+    put_bytes(sink, best.start, sink_size(&best));
+    work->used = mark;
 }

@@ -1,6 +1,7 @@
 #include "codec/bounded/coders.h"
 
-#include <dlfcn.h>
+#include "codec/bounded/libraries.h"
+
 #include <pthread.h>
 
 enum { ZSTD_LEVEL = 1, FEWEST_BYTES = 32 };
@@ -11,8 +12,8 @@ static int (*lz4_compress)(const void *from, void *to, int size, int capacity);
 static int (*lz4_decompress)(const void *from, void *to, int size, int capacity);
 
 static void load(void) {
-    void *zstd = dlopen("libzstd.so.1", RTLD_NOW);
-    void *lz4 = dlopen("liblz4.so.1", RTLD_NOW);
+    void *zstd = OPEN_CODEC("libzstd.so.1");
+    void *lz4 = OPEN_CODEC("liblz4.so.1");
     zstd_compress = zstd == NULL ? NULL : dlsym(zstd, "ZSTD_compress");
     zstd_decompress = zstd == NULL ? NULL : dlsym(zstd, "ZSTD_decompress");
     lz4_compress = lz4 == NULL ? NULL : dlsym(lz4, "LZ4_compress_default");

@@ -103,6 +103,7 @@ static void compress(struct work *work, void *subject) {
     struct tolerance tolerance =
         tolerance_of(work, array->type, call->settings, call->values, outgrow_codec_array_bytes(array) / width);
     bool fast = call->settings->method == OUTGROW_FAST || call->settings->method == OUTGROW_ALLQUANT;
+    bool samples = call->settings->method == OUTGROW_BEST && (!tolerance.lossless || type_is_integer(array->type));
     int power = fast ? FAST_BLOCK_POWER : STRONG_BLOCK_POWER;
     struct sink sink = {call->bytes, call->bytes};
     put_bytes(&sink, magic, sizeof magic);
@@ -115,7 +116,8 @@ static void compress(struct work *work, void *subject) {
     put_number(&sink, (uint64_t)power);
     struct block block = {0};
     for (size_t offset = 0; next_block(array, power, &offset, &block);) {
-        block_put(work, &sink, block, &tolerance, call->settings, call->values + (offset * width));
+        (samples ? block_put_best : block_put)(work, &sink, block, &tolerance, call->settings,
+                                               call->values + (offset * width));
     }
     put_bytes(&sink, &(uint32_t){checksum(sink.start, sink_size(&sink))}, CHECKSUM_BYTES);
     call->size = sink_size(&sink);

@@ -176,7 +176,7 @@ int block_survey(struct work *work, struct block *block, const struct tolerance 
     block->grid.points = work_take(work, count * sizeof(int32_t));
 
     bool has_fine = block->ladder.stride == FINE;
-    bool predicts = method == OUTGROW_BEST || method == OUTGROW_LORENZO || method == OUTGROW_INTERPOLATION;
+    bool predicts = method == OUTGROW_LORENZO || method == OUTGROW_INTERPOLATION;
     struct census census = take_census(block, tolerance, values, !predicts && method != OUTGROW_ZFP);
     // Zero lies on a rung, so a predictor may not move it.
     if (predicts && !type_is_integer(block->type) && census.special == 0 && census.zeros > count / PARTS_FOR_ZEROS) {

@@ -1,8 +1,8 @@
 // zfp (Lindstrom), from the system's library, in its fixed-accuracy mode. It gets the points as doubles, and what it
 // returns is rounded to the nearest rung.
 #include "codec/bounded/grid.h"
+#include "codec/bounded/libraries.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <pthread.h>
 
@@ -12,7 +12,7 @@ static void *library;
 
 #define ZFP(result, name, ...) ((result (*)(__VA_ARGS__))dlsym(library, #name))
 
-static void load(void) { library = dlopen("libzfp.so.1", RTLD_NOW); }
+static void load(void) { library = OPEN_CODEC("libzfp.so.1"); }
 
 static size_t padded(size_t length) { return (length + SIDE - 1) / SIDE * SIDE; }
 

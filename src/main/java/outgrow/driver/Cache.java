@@ -31,6 +31,11 @@ final class Cache {
         return HexFormat.of().formatHex(digest.digest(), 0, 10);
     }
 
+    /** Tells the codec where set-up puts the libraries that it installs from conda-forge. */
+    static String installedLibrariesFlag(Environment environment) {
+        return Clang.pathMacro("INSTALLED_LIBRARIES", environment.cache().resolve("tools/lib"));
+    }
+
     static List<Path> runtimeFiles(Environment environment) throws IOException {
         try (Stream<Path> all = Files.walk(environment.home().resolve("runtime"))) {
             return all.filter(Files::isRegularFile).sorted().toList();

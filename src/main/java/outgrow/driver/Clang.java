@@ -74,4 +74,9 @@ record Clang(Path program, Path prefix) {
             return Optional.empty();
         }
     }
+
+    /** The flag that defines a macro as a string. */
+    static String pathMacro(String name, Path path) {
+        return "-D" + name + "=\"" + path.toString().replaceAll("[\"\\\\]", "\\\\$0") + "\"";
+    }
 }

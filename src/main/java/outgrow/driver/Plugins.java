@@ -133,7 +133,7 @@ public final class Plugins {
         return Clang.find(environment)
                 .command()
                 .with("-std=c11", "-D_GNU_SOURCE", "-O2", "-fPIC", "-fvisibility=hidden")
-                .with("-I" + environment.home().resolve("runtime"));
+                .with("-I" + environment.home().resolve("runtime"), Cache.installedLibrariesFlag(environment));
     }
 
     private static List<String> compile(Environment environment, List<Path> sources, List<String> flags, Path scratch) {

@@ -228,6 +228,45 @@ class CompressCommandTest {
     }
 
     @Test
+    void bigEndianDataPassesThroughThePlugin() {
+        python("""
+                import numpy
+                with Dataset('in.nc', 'w') as file:
+                    file.createDimension('x', 5000)
+                    values = file.createVariable('h', '>f4', ('x',), endian='big', fill_value=-9, chunksizes=[5000])
+                    values[:4990] = numpy.sin(numpy.arange(4990) / 50)
+                """);
+        // nccopy hides the fill value from the filter, and ncgen does not.
+        withPlugins("nccopy -F h,45017,1,0.02d,0d,0d,0d,0,0,0,0,1,-9d in.nc copied.nc")
+                .expectSuccess();
+        shell().write(
+                        "in.cdl",
+                        dump("-s -p 9 in.nc").replace("h:_Storage", "h:_Filter = \"45017,1,0.02d\"; h:_Storage"));
+        withPlugins("ncgen -4 -o generated.nc in.cdl").expectSuccess();
+        for (String name : List.of("copied.nc", "generated.nc")) {
+            assertThat(dump("-hs " + name)).contains("_Endianness = \"big\"", "_Filter = \"45017");
+            assertThat(python("""
+                before, after = Dataset('in.nc')['h'][:], Dataset('%s')['h'][:]
+                print(0.005 < abs(after - before).max() <= 0.02, (after.mask == before.mask).all())
+                """.formatted(name))).isEqualTo("True True\n");
+        }
+    }
+
+    /** Noise that repeats in each row, with a period that no predictor sees. */
+    @Test
+    void samplingFindsAChainThatDoesNotPredict() throws IOException {
+        ByteBuffer values = ByteBuffer.allocate(400 * 500 * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        while (values.hasRemaining()) {
+            values.putFloat(values.position() % 37 * 7919 % 1000);
+        }
+        Files.write(directory.resolve("in.raw"), values.array());
+        List<String> array = List.of("--shape", "400x500", "--type", "float");
+        outgrow("compress", "in.raw", "best.nc", array, "--set", "*:abs=0.01");
+        outgrow("compress", "in.raw", "lorenzo.nc", array, "--set", "*:abs=0.01,method=lorenzo");
+        assertThat(sizeOf("best.nc")).isLessThan(sizeOf("lorenzo.nc") / 2);
+    }
+
+    @Test
     void aFileOfVersion1Opens() {
         Path samples = RESOURCES.resolve("formats/codec-1");
         outgrow("decompress", samples.resolve("waves.nc"), "waves.raw");

@@ -86,6 +86,17 @@ class CompressionTest {
     }
 
     @Test
+    void rulesApplyToCopiedVariables() {
+        write(shell(), "h:keep", 2, CLASSIC).expectSuccess();
+        Path copier = Subject.of("src/test/c/netcdf/copy_var.c").distributed();
+        shell().with("OUTGROW_COMPRESS", "h:deflate=2")
+                .mpirun(3, copier, "out.nc", "copy.nc", NETCDF4)
+                .expectSuccess();
+        assertThat(dump("-hs copy.nc")).contains("h:_DeflateLevel = 2");
+        assertThat(dump("-p 9 copy.nc")).isEqualTo(stockDump("-p 9"));
+    }
+
+    @Test
     void aClassicFileIsRefusedOrUpgraded() {
         Outcome refused = write(shell(), "h:deflate=4", 2, CLASSIC);
         assertThat(refused.status()).isEqualTo(1);
@@ -111,6 +122,7 @@ class CompressionTest {
             count:bitround=5   | 1 | only float and double
             h:szip,deflate     | 1 | netCDF refuses "deflate"
             hh:deflate=4       | 0 | applied to no variable
+            *:keep;h:zstd      | 0 | follows one for *, which wins
             """)
     void mistakesAreExplained(String rules, int status, String message) {
         Outcome outcome = write(shell(), rules, 2, NETCDF4);

@@ -85,6 +85,30 @@ class ParallelIoTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, CDF5, NETCDF4})
+    void copyingVariables(int mode) {
+        Shell shell = withTinyRequestsShared();
+        shell.write("in.cdl", """
+                netcdf in {
+                dimensions: time = unlimited; x = 20; y = 2;
+                variables: double h(time, x); h:_FillValue = -1.; char name(y); int scalar; uint64 wide(y); string s(y);
+                data: h = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21; name = "ab";
+                    scalar = 4; wide = 5, 6; s = "one", "two";
+                }""");
+        shell.run("ncgen", "-4", "in.cdl").expectSuccess();
+        Subject.of(PROGRAMS + "copy_var.c").assertAgrees(shell, 3, 3, directory.resolve("in.nc"), "out.nc", mode);
+    }
+
+    @ParameterizedTest(name = "{0} with mode {1}")
+    @CsvSource({"out_00:00.nc, 32", "12:00/out.nc, 32", "out_00:00.nc, 4096"})
+    void aColonInThePathDoesNotFunnel(String path, int mode) throws IOException {
+        Files.createDirectories(directory.resolve(path).getParent());
+        Metrics metrics = Metrics.of(Shell.in(directory), 2, program("field"), path, mode, 2000, 2000, 2);
+        assertThat(metrics.total(Rank::bytesSent)).isLessThan(4 * MIB);
+        assertThat(directory).isDirectoryNotContaining("glob:**/.outgrow*");
+    }
+
     @Test
     void fortran() {
         Subject.of("src/test/fortran/programs/history.f90").assertAgrees(withTinyRequestsShared(), 3, 3);
