@@ -7,6 +7,16 @@ SECTIONS {
   /* Each gap starts a new segment, so that the zeros before it take no room in the file. */
   . = ALIGN(4096) + 8192;
 
+  /* Private to a rank, and part of a checkpoint. Fortran's runtime keeps its units and its random numbers here. */
+  .outgrow.resumed : {
+    outgrow_resumed_start = .;
+    */libflang_rt*.a:*(.data .data.* .bss .bss.*)
+    *(.data.outgrow.resumed)
+    QUAD(0)
+    outgrow_resumed_end = .;
+    . = ALIGN(4096);
+  }
+
   /* Only read: the values with which each thread's threadprivate variables start. */
   .outgrow.threadprivate : ALIGN(4096) {
     outgrow_threadprivate_start = .;

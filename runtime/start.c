@@ -1,6 +1,8 @@
 // The life of a rank. The linker sends the C start-up code here, before the program's constructors and main.
 #include "base/private_heap.h"
 #include "base/settings.h"
+#include "checkpoint/service.h"
+#include "io/crew.h"
 #include "io/delegate.h"
 #include "memory/budget.h"
 #include "memory/directory.h"
@@ -28,6 +30,7 @@
 
 #include <alloca.h>
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define UNLIMITED_STACK_BYTES (16 * GIB)
@@ -51,28 +54,35 @@ struct briefing {
 };
 
 static struct entry entry;
+static struct outset outset;
 
 static void before_constructors(int count, char **arguments, char **environment) {
     (void)count;
     layout_fix(arguments, environment);
+    checkpoint_prepare_process(environment);
 }
 
 __attribute__((section(".preinit_array"), used)) static void (*const preinit)(int, char **,
                                                                               char **) = before_constructors;
+
+static _Noreturn void refuse_to_start(int status) {
+    transport_close();
+    _exit(job.rank == 0 ? status : 0);
+}
 
 // Returns the size of the main thread's stack.
 static size_t agree(uint64_t fingerprint, size_t stack_limit, struct node node) {
     static struct briefing briefing;
     if (job.rank == 0) {
         briefing.valid = settings_read(environ, &briefing.settings) && netcdf_accepts(&briefing.settings) &&
+                         checkpoint_accepts(&briefing.settings) &&
                          (briefing.settings.metrics_path[0] == '\0' || metrics_open(briefing.settings.metrics_path));
         briefing.fingerprint = fingerprint;
         briefing.main_stack_bytes = min_size(stack_limit, UNLIMITED_STACK_BYTES);
     }
     transport_broadcast(&briefing, sizeof briefing);
     if (!briefing.valid) {
-        transport_close();
-        _exit(job.rank == 0 ? STATUS_MISUSE : 0);
+        refuse_to_start(STATUS_MISUSE);
     }
     if (briefing.fingerprint != fingerprint) {
         fail("this rank did not load the same program and libraries, at the same addresses, as rank 0. Use the same "
@@ -101,15 +111,16 @@ static void open_memory(struct node node, size_t stack_bytes) {
     pages_open(settings.pages);
     directory_init();
     struct buffer values = {0};
-    for (size_t i = 0; i < image_count && job.rank == 0; i++) {
+    size_t initialised_images = job.rank == 0 && !outset.resumes ? image_count : 0;
+    for (size_t i = 0; i < initialised_images; i++) {
         buffer_append(&values, (const void *)images[i].globals.start,
                       images[i].initialised_end - images[i].globals.start);
     }
     // The first thread of a rank runs main on rank 0, and is one of the team elsewhere.
     size_t thread_stack_bytes = max_size(settings.stack_bytes, min_size(stack_bytes, THREAD_STACK_BYTES));
-    arena_open(max_size(stack_bytes, thread_stack_bytes), thread_stack_bytes);
+    arena_open(outset.stack_zone, max_size(stack_bytes, thread_stack_bytes), thread_stack_bytes);
     struct reader saved = {values.bytes, values.size};
-    for (size_t i = 0; i < image_count && job.rank == 0; i++) {
+    for (size_t i = 0; i < initialised_images; i++) {
         for (uintptr_t number = page_number(images[i].globals.start); number < page_number(images[i].initialised_end);
              number++) {
             home_populate((struct range){number, number + 1}, reader_take(&saved, PAGE_BYTES), false);
@@ -125,7 +136,7 @@ static void size_team(struct node node) {
     int cores_per_rank = (int)max_size(transport_minimum(own_cores), 1);
     int threads_per_rank = settings.threads_per_rank > 0 ? settings.threads_per_rank : cores_per_rank;
     int size = settings.team > 0 ? settings.team : (int)min_size((size_t)threads_per_rank * (size_t)job.ranks, INT_MAX);
-    team_init(size, cores_per_rank * job.ranks, (int)own_cores);
+    team_init(size, outset.resumes ? outset.cores : cores_per_rank * job.ranks, (int)own_cores);
 }
 
 static bool resolve(uintptr_t address, bool writing) {
@@ -144,7 +155,9 @@ static void open_services(void) {
     spill_init();
     tokens_init();
     delegate_init();
+    crew_init();
     netcdf_init();
+    checkpoint_init(stop_now);
     stop_init();
     signals_install((struct fault_handlers){resolve, fault_explain});
     engine_start();
@@ -177,11 +190,14 @@ static char **copy_strings(char *const *strings, void *into) {
 int __real___libc_start_main(int (*main)(int, char **, char **), int argument_count, char **arguments,
                              void (*init)(void), void (*fini)(void), void (*loader_fini)(void), void *stack_end);
 
+int __cxa_atexit(void (*function)(void *), void *argument, void *library);
+
 // On the shared stack, where arguments and environment are copied so that every rank can read them.
 static void run_program(void) {
     team_enter_main();
     environ = copy_strings(environ, alloca(bytes_to_copy(environ)));
     char **arguments = copy_strings(entry.arguments, alloca(bytes_to_copy(entry.arguments)));
+    checkpoint_enter_program();
     images_run_constructors(entry.argument_count, arguments, environ);
     __real___libc_start_main(entry.main, entry.argument_count, arguments, entry.init, entry.fini, entry.loader_fini,
                              entry.stack_end);
@@ -198,9 +214,17 @@ EXPORT int __wrap___libc_start_main(int (*main)(int, char **, char **), int argu
     construct_standard_streams();
     netcdf_load();
     struct node node = transport_open();
-    open_memory(node, agree(fingerprint, stack_limit, node));
+    size_t stack_bytes = agree(fingerprint, stack_limit, node);
+    outset = checkpoint_recover(fingerprint, arguments);
+    if (!outset.may_start) {
+        refuse_to_start(EXIT_FAILURE);
+    }
+    if (outset.resumes && job.rank == 0) {
+        __cxa_atexit((void (*)(void *))loader_fini, NULL, NULL); // as the C library's start-up would
+    }
+    open_memory(node, stack_bytes);
     size_team(node);
-    queries_start_clock();
+    queries_start_clock(outset.elapsed_seconds);
     struct range stack = arena_open_stack(0);
     open_services();
     thread_switch_stack(job.rank == 0 ? run_program : team_serve, stack);

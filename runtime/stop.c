@@ -2,6 +2,7 @@
 
 #include "base/private_heap.h"
 #include "base/settings.h"
+#include "checkpoint/service.h"
 #include "memory/shared_heap.h"
 #include "net/engine.h"
 #include "net/transport.h"
@@ -48,6 +49,7 @@ static void stop_job(void) {
 __attribute__((destructor(101))) static void after_program(void) {
     bool must_fail = netcdf_close_all();
     fflush(NULL);
+    checkpoint_finish(must_fail ? EXIT_FAILURE : exit_status);
     stop_job();
     if (must_fail && exit_status == 0) {
         _exit(1);
@@ -61,9 +63,14 @@ void stop_if_too_late(void) {
     }
 }
 
-void outgrow_exit_at_once(int status) {
+void stop_now(int status) {
     stop_job();
     _exit(status);
+}
+
+void outgrow_exit_at_once(int status) {
+    checkpoint_finish(status);
+    stop_now(status);
 }
 
 static void note_status(int status, void *unused) {

@@ -8,5 +8,8 @@ void stop_init(void);
 // From the fault handler. A library's destructor may touch pages that are gone; the process then ends there.
 void stop_if_too_late(void);
 
+// Runs nothing more of the program.
+_Noreturn void stop_now(int status);
+
 // What the compiler calls for _exit and _Exit.
 EXPORT _Noreturn void outgrow_exit_at_once(int status);

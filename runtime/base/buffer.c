@@ -24,7 +24,7 @@ static struct buffer with_capacity(size_t wanted) {
 void buffer_grow(struct buffer *buffer, size_t more) {
     struct buffer grown = with_capacity(max_size(buffer->size + more, 2 * buffer->capacity));
     grown.size = buffer->size;
-    if (buffer->size > 0) {
+    if (buffer->bytes != NULL) {
         memcpy(grown.bytes, buffer->bytes, buffer->size);
     }
     buffer_free(buffer);
@@ -41,4 +41,15 @@ void buffer_free(struct buffer *buffer) {
         }
     }
     *buffer = (struct buffer){0};
+}
+
+void buffer_append_part(struct buffer *buffer, const void *bytes, size_t size) {
+    BUFFER_PUSH(buffer, uint64_t, size);
+    buffer_append(buffer, bytes, size);
+    buffer_append(buffer, &(uint64_t){0}, round_up(size, 8) - size);
+}
+
+struct reader reader_take_part(struct reader *reader) {
+    size_t size = READ(reader, uint64_t);
+    return (struct reader){reader_take(reader, round_up(size, 8)), size};
 }

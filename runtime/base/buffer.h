@@ -40,6 +40,12 @@ static inline void buffer_append(struct buffer *buffer, const void *bytes, size_
 #define BUFFER_COUNT(buffer, type) ((buffer)->size / sizeof(type))
 #define BUFFER_ITEMS(buffer, type) ((type *)(buffer)->bytes)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable
+#define BUFFER_FOR_EACH(type, item, buffer)                                                                            \
+    for (type *item = BUFFER_ITEMS(buffer, type); (size_t)((const char *)item - (buffer)->bytes) < (buffer)->size;     \
+         item++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 struct reader {
     const char *next;
     size_t left;
@@ -52,5 +58,19 @@ static inline const void *reader_take(struct reader *reader, size_t size) {
     reader->left -= size;
     return taken;
 }
+
+static inline struct reader reader_of(const struct buffer *buffer) {
+    return (struct reader){buffer->bytes, buffer->size};
+}
+
+// A part is a size and that many bytes, padded to a multiple of eight.
+void buffer_append_part(struct buffer *buffer, const void *bytes, size_t size);
+struct reader reader_take_part(struct reader *reader);
+
+static inline void buffer_append_text(struct buffer *buffer, const char *text) {
+    buffer_append_part(buffer, text, strlen(text) + 1);
+}
+
+static inline const char *reader_take_text(struct reader *reader) { return reader_take_part(reader).next; }
 
 #define READ(reader, type) (*(const type *)reader_take(reader, sizeof(type)))

@@ -195,9 +195,12 @@ bool heap_free(struct heap *heap, void *address) {
     bool freed = true;
     pthread_mutex_lock(&heap->lock);
     if ((*tag & TAG_RUN) != 0) {
+        // A run from a checkpoint may reach into the next heap.
+        struct range run =
+            range_overlap(heap->addresses, (struct range){(uintptr_t)address, (uintptr_t)address + size});
         *tag = 0;
-        heap->live_bytes -= size;
-        add_gap(heap, (struct gap){{(uintptr_t)address, (uintptr_t)address + size}, true});
+        heap->live_bytes -= range_length(run);
+        add_gap(heap, (struct gap){run, true});
     } else {
         struct heap_list *list = &heap->classes[class_of(size)].freed;
         freed = list->count == 0 || ((void **)list->items)[list->count - 1] != address; // the usual double free
@@ -233,4 +236,54 @@ void heap_return_zeroed(struct heap *heap, struct range run) {
     pthread_mutex_lock(&heap->lock);
     add_gap(heap, (struct gap){run, false});
     pthread_mutex_unlock(&heap->lock);
+}
+
+void heap_describe(struct heap *heap, void (*note)(void *, struct heap_fact), void *subject) {
+    pthread_mutex_lock(&heap->lock);
+    const struct gap *gaps = heap->gaps.items;
+    for (size_t i = 0; i <= heap->gaps.count; i++) {
+        struct range used = {i == 0 ? heap->addresses.start : gaps[i - 1].run.end,
+                             i == heap->gaps.count ? heap->addresses.end : gaps[i].run.start};
+        note(subject, (struct heap_fact){used.start, range_length(used), FACT_USED_RUN});
+        for (uintptr_t page = used.start; page < used.end;) {
+            size_t tag = *tag_of(heap, page);
+            if (tag != 0) {
+                note(subject, (struct heap_fact){page, tag, FACT_TAG});
+            }
+            page += ((tag & TAG_RUN) != 0 ? tag >> 1 : 1) * PAGE_BYTES;
+        }
+        if (i < heap->gaps.count && gaps[i].stale) {
+            note(subject, (struct heap_fact){gaps[i].run.start, range_length(gaps[i].run), FACT_STALE_RUN});
+        }
+    }
+    for (size_t class = 1; class < HEAP_SIZE_CLASSES; class++) {
+        const struct size_class *state = &heap->classes[class];
+        size_t size = size_of_class(class);
+        for (size_t i = range_length(state->slab) / size; i > 0; i--) {
+            note(subject, (struct heap_fact){state->slab.start + ((i - 1) * size), size, FACT_FREE_OBJECT});
+        }
+        for (size_t i = 0; i < state->freed.count; i++) {
+            note(subject, (struct heap_fact){((uintptr_t *)state->freed.items)[i], size, FACT_FREE_OBJECT});
+        }
+    }
+    pthread_mutex_unlock(&heap->lock);
+}
+
+void heap_learn(struct heap *heap, struct heap_fact fact) {
+    struct range run = range_overlap(heap->addresses, (struct range){fact.start, fact.start + fact.value});
+    if (fact.kind <= FACT_STALE_RUN && range_length(run) > 0) {
+        struct range rest = remove_gap(heap, heap->gaps.count - 1).run;
+        add_gap(heap, (struct gap){{rest.start, run.start}, false});
+        add_gap(heap, (struct gap){{run.end, rest.end}, false});
+        if (fact.kind == FACT_STALE_RUN) {
+            add_gap(heap, (struct gap){run, true});
+        } else {
+            heap->live_bytes += range_length(run);
+        }
+    } else if (fact.kind == FACT_TAG && range_holds(heap->addresses, fact.start)) {
+        *tag_of(heap, fact.start) = (uint32_t)fact.value;
+    } else if (fact.kind == FACT_FREE_OBJECT && range_holds(heap->addresses, fact.start)) {
+        struct heap_list *list = &heap->classes[class_of(fact.value)].freed;
+        *(uintptr_t *)list_insert(list, list->count, sizeof(uintptr_t)) = fact.start;
+    }
 }

@@ -58,3 +58,19 @@ bool heap_would_grow(struct heap *heap, size_t size);
 // Withdraws one stale run, or returns an empty range. The caller drops its pages and hands it to heap_return_zeroed.
 struct range heap_withdraw_stale(struct heap *heap);
 void heap_return_zeroed(struct heap *heap, struct range run);
+
+// The heap's state as a list of these, from which heaps with other bounds can each take their part.
+struct heap_fact {
+    uint64_t start;
+    uint64_t value; // a size or a tag
+    uint64_t kind;
+};
+
+// Runs come in ascending order.
+enum { FACT_USED_RUN, FACT_STALE_RUN, FACT_TAG, FACT_FREE_OBJECT };
+
+// `note` must not use this heap.
+void heap_describe(struct heap *heap, void (*note)(void *subject, struct heap_fact fact), void *subject);
+
+// For a heap that has handed out nothing yet.
+void heap_learn(struct heap *heap, struct heap_fact fact);

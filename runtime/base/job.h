@@ -8,6 +8,9 @@
 // Reaching such a variable never allocates, so the fault handler and malloc may use it.
 #define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
 
+// Rank 0's value comes back with a checkpoint.
+#define RESUMED __attribute__((section(".data.outgrow.resumed")))
+
 enum { MAX_RANKS = 16384, MAX_THREADS_PER_RANK = 1024 };
 
 struct job {

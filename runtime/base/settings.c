@@ -44,8 +44,21 @@ static bool read_schedule(const char *value, struct settings *into) {
     return false;
 }
 
-static bool read_metrics(const char *value, struct settings *into) {
-    return (size_t)snprintf(into->metrics_path, sizeof into->metrics_path, "%s", value) < sizeof into->metrics_path;
+static bool read_path(const char *value, char into[PATH_MAX]) {
+    return snprintf(into, PATH_MAX, "%s", value) < PATH_MAX;
+}
+
+static bool read_metrics(const char *value, struct settings *into) { return read_path(value, into->metrics_path); }
+static bool read_local(const char *value, struct settings *into) { return read_path(value, into->local_directory); }
+
+static bool read_checkpoint(const char *value, struct settings *into) {
+    return read_path(value, into->checkpoint_directory);
+}
+
+static bool read_checkpoint_seconds(const char *value, struct settings *into) {
+    char *after = NULL;
+    into->checkpoint_seconds = strtod(value, &after);
+    return into->checkpoint_seconds > 0 && into->checkpoint_seconds < 1e9 && *skip_blanks(after) == '\0';
 }
 
 static bool read_pages(const char *value, struct settings *into) {
@@ -133,6 +146,9 @@ static const struct setting {
     {"OUTGROW_NETCDF_FORMAT", read_netcdf_format, "keep or netcdf4"},
     {"OUTGROW_NETCDF_CHECKS", read_netcdf_checks,
      "warn, abort or off, or a list such as abort,missing=off; the checks are status, missing, unclosed and buffer"},
+    {"OUTGROW_CHECKPOINT", read_checkpoint, "the name of a directory"},
+    {"OUTGROW_CHECKPOINT_EVERY", read_checkpoint_seconds, "a number of seconds, such as 1800"},
+    {"OUTGROW_LOCAL_STORAGE", read_local, "the name of a directory"},
     {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
     {"OMP_SCHEDULE", read_schedule, "static, dynamic, guided or auto, and perhaps a comma and a chunk size"},
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},

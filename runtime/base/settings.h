@@ -27,6 +27,8 @@ struct settings {
     enum { OVERLAP_AUTOMATIC, OVERLAP_ALWAYS, OVERLAP_NEVER } overlap;
     bool ignore_footprints, check_footprints;
     char metrics_path[PATH_MAX];
+    char checkpoint_directory[PATH_MAX], local_directory[PATH_MAX];
+    double checkpoint_seconds;
     const char *compression_rules; // valid on rank 0 only
     size_t netcdf_small_bytes;
     bool upgrade_netcdf;
@@ -34,6 +36,8 @@ struct settings {
 };
 
 extern struct settings settings;
+
+static inline bool checkpoints_are_on(void) { return settings.checkpoint_directory[0] != '\0'; }
 
 // Reads NAME=VALUE entries. On a mistake it explains it on standard error and returns false.
 bool settings_read(char *const *environment, struct settings *into);

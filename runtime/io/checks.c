@@ -1,6 +1,7 @@
 #include "io/checks.h"
 
 #include "base/buffer.h"
+#include "base/fortran_array.h"
 #include "io/delegate.h"
 
 #include <dlfcn.h>
@@ -51,19 +52,8 @@ EXPORT void outgrow_netcdf_before(const char *place, size_t buffer_bytes) {
     call_site = (struct call_site){place, buffer_bytes, 0};
 }
 
-// The start of Fortran's CFI_cdesc_t, as flang lays it out.
-struct descriptor {
-    void *address;
-    size_t element_bytes;
-    int32_t version;
-    uint8_t rank, other[3];
-    struct {
-        int64_t lower_bound, extent, stride;
-    } dimensions[];
-};
-
 // An assumed-size array has a negative extent.
-EXPORT size_t outgrow_netcdf_array_bytes(const struct descriptor *array) {
+EXPORT size_t outgrow_netcdf_array_bytes(const struct fortran_array *array) {
     size_t bytes = array->element_bytes;
     for (int i = 0; i < array->rank; i++) {
         if (array->dimensions[i].extent < 0) {

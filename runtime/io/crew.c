@@ -18,6 +18,7 @@ struct task_header {
 
 static struct buffer waiting; // the next task, which may come before this rank has left the last
 static struct event arrived;
+static _Atomic uint64_t meetings;
 
 static void on_task(struct message *message) {
     buffer_append(&waiting, message->body.next, message->body.left);
@@ -34,12 +35,15 @@ static bool has_maximum(const void *unused) {
 static void agree(int64_t *values, size_t count) {
     transport_begin_maximum(values, count);
     engine_await(has_maximum, NULL);
+    meetings++;
 }
 
 void crew_gather(int64_t *values, size_t count) {
     engine_lock();
     agree(values, count);
 }
+
+uint64_t crew_meetings(void) { return meetings; }
 
 void crew_disperse(void) { engine_unlock(); }
 

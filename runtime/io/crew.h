@@ -17,3 +17,6 @@ int crew_run(crew_task *task, const void *order, size_t size);
 // all ranks are there, and replaces each value with its maximum over them.
 void crew_gather(int64_t *values, size_t count);
 void crew_disperse(void);
+
+// How often the ranks have gathered. It orders what different ranks do to a file.
+uint64_t crew_meetings(void);

@@ -1,7 +1,9 @@
 // The file calls that C++'s streams and other libraries make. No compiler pass has seen them, so they find their way to
 // rank 0 from here. staging.c does the same for the calls that move data.
 #include "io/delegate.h"
-#include "io/original.h"
+#include "io/descriptors.h"
+#include "io/file_changes.h"
+#include "os/original.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -49,11 +51,30 @@ static intptr_t call_anywhere(word_function *function, intptr_t a, intptr_t b, i
 
 static intptr_t open_stream(intptr_t path, intptr_t mode, intptr_t unused) {
     (void)unused;
-    return (intptr_t)ORIGINAL(fopen)((const char *)COPY_OF_PATH(path), (const char *)mode);
+    const char *copy = (const char *)COPY_OF_PATH(path);
+    file_changes_before_fopen(copy, (const char *)mode);
+    descriptors_prepare_stream();
+    return (intptr_t)descriptors_adopt_stream(ORIGINAL(fopen)(copy, (const char *)mode));
 }
 
 static intptr_t open_file(intptr_t path, intptr_t flags, intptr_t mode) {
-    return ORIGINAL(open)((const char *)COPY_OF_PATH(path), (int)flags, (mode_t)mode);
+    const char *copy = (const char *)COPY_OF_PATH(path);
+    file_changes_before_open(AT_FDCWD, copy, (int)flags);
+    return descriptors_adopt(ORIGINAL(open)(copy, (int)flags, (mode_t)mode));
+}
+
+static intptr_t close_file(intptr_t file, intptr_t unused, intptr_t unused_too) {
+    (void)unused, (void)unused_too;
+    descriptors_forget((int)file);
+    return ORIGINAL(close)((int)file);
+}
+
+static intptr_t close_stream(intptr_t stream, intptr_t unused, intptr_t unused_too) {
+    (void)unused, (void)unused_too;
+    descriptors_forget_stream((FILE *)stream);
+    int status = ORIGINAL(fclose)((FILE *)stream);
+    descriptors_free_stream((FILE *)stream);
+    return status;
 }
 
 #define OPEN(name)                                                                                                     \
@@ -74,8 +95,15 @@ INTERPOSE FILE *fopen(const char *path, const char *mode) {
 
 INTERPOSE FILE *fopen64(const char *path, const char *mode) { return fopen(path, mode); }
 
-ON_FIRST_RANK(int, close, (int file), file)
-ON_FIRST_RANK(int, fclose, (FILE * stream), stream)
+INTERPOSE int close(int file) { return (int)call_anywhere(close_file, file, 0, 0); }
+INTERPOSE int fclose(FILE *stream) { return (int)call_anywhere(close_stream, (intptr_t)stream, 0, 0); }
+
+// What _FORTIFY_SOURCE makes of an open without a mode.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+INTERPOSE int __open_2(const char *path, int flags) { return open(path, flags, 0); }
+INTERPOSE int __open64_2(const char *path, int flags) { return open(path, flags, 0); }
+// NOLINTEND(bugprone-reserved-identifier)
+
 ON_FIRST_RANK(int, fflush, (FILE * stream), stream)
 ON_FIRST_RANK(int, fileno, (FILE * stream), stream)
 ON_FIRST_RANK(int, getc, (FILE * stream), stream)

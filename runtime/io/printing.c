@@ -1,6 +1,6 @@
 // printf and fprintf as a library or a function pointer reaches them. The arguments lie on a shared stack.
 #include "io/delegate.h"
-#include "io/original.h"
+#include "os/original.h"
 
 #include <stdarg.h>
 #include <stdio.h>

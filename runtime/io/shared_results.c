@@ -1,6 +1,6 @@
 // C library functions that hand memory to the program. Theirs would be private to one rank; these return shared memory.
-#include "io/original.h"
 #include "memory/arena.h"
+#include "os/original.h"
 
 #include <dirent.h>
 #include <glob.h>
@@ -119,3 +119,9 @@ INTERPOSE ssize_t __getdelim(char **line, size_t *capacity, int delimiter, FILE 
 // Under another name here, because the header defines getline inline.
 INTERPOSE ssize_t get_line(char **line, size_t *capacity, FILE *stream) __asm__("getline");
 ssize_t get_line(char **line, size_t *capacity, FILE *stream) { return read_line(line, capacity, '\n', stream); }
+
+// Its place in the text is shared, and so part of a checkpoint.
+INTERPOSE char *strtok(char *text, const char *separators) {
+    static SHARED char *rest;
+    return strtok_r(text, separators, &rest);
+}

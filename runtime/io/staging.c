@@ -2,9 +2,10 @@
 // through a private buffer, a piece at a time. Libraries come here too: this is what makes netCDF and HDF5 work.
 #include "base/private_heap.h"
 #include "io/delegate.h"
-#include "io/original.h"
+#include "io/descriptors.h"
 #include "io/write_guard.h"
 #include "memory/arena.h"
+#include "os/original.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,8 +26,12 @@ static ssize_t read_directly(struct channel from, void *bytes, size_t size) {
     if (from.stream != NULL) {
         return (ssize_t)ORIGINAL(fread)(bytes, 1, size, from.stream);
     }
-    return from.offset == AT_FILE_POSITION ? ORIGINAL(read)(from.descriptor, bytes, size)
-                                           : ORIGINAL(pread)(from.descriptor, bytes, size, from.offset);
+    if (from.offset != AT_FILE_POSITION) {
+        return ORIGINAL(pread)(from.descriptor, bytes, size, from.offset);
+    }
+    ssize_t count = ORIGINAL(read)(from.descriptor, bytes, size);
+    descriptors_note_read(from.descriptor, count);
+    return count;
 }
 
 static ssize_t write_directly(struct channel to, const void *bytes, size_t size) {
@@ -37,6 +42,7 @@ static ssize_t write_directly(struct channel to, const void *bytes, size_t size)
     if (to.offset != AT_FILE_POSITION && write_guard_drops(&whole, 1) > 0) {
         return (ssize_t)size;
     }
+    descriptors_before_write(to.descriptor, to.offset, size);
     ssize_t written = to.offset == AT_FILE_POSITION ? ORIGINAL(write)(to.descriptor, bytes, size)
                                                     : ORIGINAL(pwrite)(to.descriptor, bytes, size, to.offset);
     return write_guard_review(to.descriptor, &whole, 1, to.offset, written);
@@ -128,13 +134,18 @@ static size_t move_items(FILE *stream, const void *items, size_t size, size_t co
 
 static ssize_t move_parts(int descriptor, const struct iovec *parts, int count, bool reading) {
     bool direct = !arena_may_fault(parts) && !delegate_needed();
+    size_t size = 0;
     for (int i = 0; i < count; i++) {
+        size += parts[i].iov_len;
         direct &= !arena_may_fault(parts[i].iov_base);
     }
+    if (direct && reading) {
+        return ORIGINAL(readv)(descriptor, parts, count);
+    }
     if (direct) {
-        return reading ? ORIGINAL(readv)(descriptor, parts, count)
-                       : write_guard_review(descriptor, parts, count, AT_FILE_POSITION,
-                                            ORIGINAL(writev)(descriptor, parts, count));
+        descriptors_before_write(descriptor, AT_FILE_POSITION, size);
+        return write_guard_review(descriptor, parts, count, AT_FILE_POSITION,
+                                  ORIGINAL(writev)(descriptor, parts, count));
     }
     ssize_t done = 0;
     for (int i = 0; i < count; i++) {

@@ -1,6 +1,8 @@
 // A Fortran I/O statement is several calls, each made on rank 0, with the unit locked from the first to the last.
 // So is what C does between flockfile and funlockfile. Statements take turns across the job, so that their calls do not
 // mix.
+#include "io/statements.h"
+
 #include "io/delegate.h"
 #include "memory/coherence.h"
 #include "memory/tokens.h"
@@ -10,6 +12,8 @@ static PER_THREAD int depth;
 static const char statement_lock;
 
 static bool needs_turn(void) { return depth == 0 && thread_role != ROLE_SERIAL && !thread_is_delegate; }
+
+bool statement_is_open(void) { return depth > 0; }
 
 EXPORT void outgrow_statement_begin(void) {
     if (needs_turn()) {

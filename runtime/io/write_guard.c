@@ -2,7 +2,8 @@
 
 #include "base/job.h"
 #include "base/units.h"
-#include "io/original.h"
+#include "io/descriptors.h"
+#include "os/original.h"
 
 #include <errno.h>
 #include <stdbool.h>
@@ -76,8 +77,14 @@ ssize_t write_guard_review(int file, const struct iovec *parts, int count, off_t
 
 INTERPOSE ssize_t pwritev(int file, const struct iovec *parts, int count, off_t offset) {
     size_t size = write_guard_drops(parts, count);
-    return size > 0 ? (ssize_t)size
-                    : write_guard_review(file, parts, count, offset, ORIGINAL(pwritev)(file, parts, count, offset));
+    if (size > 0) {
+        return (ssize_t)size;
+    }
+    for (int i = 0; i < count; i++) {
+        size += parts[i].iov_len;
+    }
+    descriptors_before_write(file, offset, size);
+    return write_guard_review(file, parts, count, offset, ORIGINAL(pwritev)(file, parts, count, offset));
 }
 
 INTERPOSE ssize_t pwritev64(int file, const struct iovec *parts, int count, off_t offset) {
@@ -89,7 +96,7 @@ INTERPOSE int fsync(int file) {
     if (!guarding) {
         return ORIGINAL(fsync)(file);
     }
-    int copy = dup(file);
+    int copy = ORIGINAL(dup)(file);
     int status = copy < 0 ? 0 : ORIGINAL(close)(copy);
     if (status != 0 && failure == 0) {
         failure = errno;
@@ -98,6 +105,7 @@ INTERPOSE int fsync(int file) {
 }
 
 INTERPOSE int ftruncate(int file, off_t length) {
+    descriptors_before_write(file, length, SIZE_MAX);
     int status = ORIGINAL(ftruncate)(file, length);
     if (status != 0 && guarding && (errno == EFBIG || errno == ENOSPC || errno == EDQUOT || errno == EIO)) {
         failure = errno;

@@ -1,17 +1,26 @@
 #include "memory/arena.h"
 
+#include "base/buffer.h"
 #include "base/job.h"
 #include "os/images.h"
 #include "os/mapping.h"
 #include "os/pages.h"
 
+#include <stdlib.h>
+
 // Lies below each stack. Wide, because a frame with an array can step far.
 #define GUARD_BYTES (16 * MIB)
 
+struct adopted_stack {
+    struct range addresses;
+    int rank;
+};
+
+static struct range zone;
+static struct buffer adopted;   // by address
 static size_t stack_area_bytes; // of one rank
 static size_t main_slot_bytes;  // a guard and a stack
 static size_t thread_slot_bytes;
-static size_t side_heap_bytes; // of a rank other than 0
 
 size_t arena_global_bytes(void) {
     size_t bytes = 0;
@@ -21,10 +30,10 @@ size_t arena_global_bytes(void) {
     return bytes;
 }
 
-void arena_reserve(void) { mapping_claim((struct range){THREADPRIVATE_ADDRESSES.start, HEAP_ADDRESSES.end}, false); }
+void arena_reserve(void) { mapping_claim((struct range){THREADPRIVATE_ADDRESSES.start, TIER_ADDRESSES.end}, false); }
 
 static struct range stack_area_of(int rank) {
-    uintptr_t start = STACK_ADDRESSES.start + ((size_t)rank * stack_area_bytes);
+    uintptr_t start = zone.start + ((size_t)rank * stack_area_bytes);
     return (struct range){start, start + stack_area_bytes};
 }
 
@@ -32,9 +41,9 @@ static size_t slot_bytes(size_t stack_bytes) {
     return round_up(min_size(stack_bytes, stack_area_bytes / 4), BLOCK_BYTES) + GUARD_BYTES;
 }
 
-void arena_open(size_t main_stack_bytes, size_t thread_stack_bytes) {
-    stack_area_bytes = round_down(range_length(STACK_ADDRESSES) / (size_t)job.ranks, BLOCK_BYTES);
-    side_heap_bytes = round_down(range_length(HEAP_ADDRESSES) / 2 / (size_t)job.ranks, BLOCK_BYTES);
+void arena_open(struct range stack_zone, size_t main_stack_bytes, size_t thread_stack_bytes) {
+    zone = stack_zone;
+    stack_area_bytes = round_down(range_length(zone) / (size_t)job.ranks, BLOCK_BYTES);
     main_slot_bytes = slot_bytes(main_stack_bytes);
     thread_slot_bytes = slot_bytes(thread_stack_bytes);
     struct range own_stacks = stack_area_of(job.rank);
@@ -42,13 +51,43 @@ void arena_open(size_t main_stack_bytes, size_t thread_stack_bytes) {
         pages->manage(images[i].globals);
     }
     pages->manage((struct range){THREADPRIVATE_ADDRESSES.start, own_stacks.start});
-    pages->manage((struct range){own_stacks.end, HEAP_ADDRESSES.end});
+    pages->manage((struct range){own_stacks.end, TIER_ADDRESSES.end});
 }
 
-struct range arena_heap_of(int rank) {
-    uintptr_t middle = HEAP_ADDRESSES.start + (range_length(HEAP_ADDRESSES) / 2);
-    uintptr_t start = middle + ((size_t)rank * side_heap_bytes);
-    return rank == 0 ? (struct range){HEAP_ADDRESSES.start, middle} : (struct range){start, start + side_heap_bytes};
+void arena_adopt_stack(struct range stack, int rank) {
+    static uintptr_t last_end;
+    REQUIRE(!range_holds(zone, stack.start) && last_end <= stack.start);
+    last_end = stack.end;
+    BUFFER_PUSH(&adopted, struct adopted_stack, stack, rank);
+    if (rank == job.rank) {
+        mapping_replace(stack, true);
+    }
+}
+
+static int place_among_adopted(const void *address, const void *stack) {
+    struct range addresses = ((const struct adopted_stack *)stack)->addresses;
+    return (*(const uintptr_t *)address >= addresses.end) - (*(const uintptr_t *)address < addresses.start);
+}
+
+static struct adopted_stack adopted_at(uintptr_t address) {
+    const struct adopted_stack *found =
+        adopted.size == 0 ? NULL
+                          : bsearch(&address, adopted.bytes, BUFFER_COUNT(&adopted, struct adopted_stack),
+                                    sizeof *found, place_among_adopted);
+    return found != NULL ? *found : (struct adopted_stack){0};
+}
+
+// The upper half is divided among all ranks, and rank 0 has the lower half too.
+#define HEAP_MIDDLE (HEAP_ADDRESSES.start + (range_length(HEAP_ADDRESSES) / 2))
+
+static size_t side_heap_bytes(int ranks) {
+    return round_down((HEAP_ADDRESSES.end - HEAP_MIDDLE) / (size_t)ranks, BLOCK_BYTES);
+}
+
+struct range arena_heap_of(int rank, int ranks) {
+    uintptr_t start = HEAP_MIDDLE + ((size_t)rank * side_heap_bytes(ranks));
+    return (struct range){rank == 0 ? HEAP_ADDRESSES.start : start,
+                          rank == ranks - 1 ? HEAP_ADDRESSES.end : start + side_heap_bytes(ranks)};
 }
 
 static struct range stack_of(int rank, size_t index) {
@@ -70,19 +109,24 @@ struct range arena_open_stack(int index) {
 int arena_first_home(uintptr_t number) {
     uintptr_t address = number * PAGE_BYTES;
     size_t rank = 0;
-    if (page_is_stack(number)) {
-        rank = (address - STACK_ADDRESSES.start) / stack_area_bytes;
-    } else if (range_holds((struct range){arena_heap_of(0).end, HEAP_ADDRESSES.end}, address)) {
-        rank = (address - arena_heap_of(0).end) / side_heap_bytes;
+    if (range_holds(zone, address)) {
+        rank = (address - zone.start) / stack_area_bytes;
+    } else if (page_is_stack(number)) {
+        rank = (size_t)adopted_at(address).rank;
+    } else if (range_holds((struct range){HEAP_MIDDLE, HEAP_ADDRESSES.end}, address)) {
+        rank = (address - HEAP_MIDDLE) / side_heap_bytes(job.ranks);
     }
     return (int)min_size(rank, (size_t)job.ranks - 1);
 }
 
 static struct range area_around(uintptr_t address) {
-    if (range_holds(STACK_ADDRESSES, address)) {
+    if (range_holds(zone, address)) {
         int rank = arena_first_home(page_number(address));
         size_t offset = address - stack_area_of(rank).start;
         return stack_of(rank, offset < main_slot_bytes ? 0 : 1 + ((offset - main_slot_bytes) / thread_slot_bytes));
+    }
+    if (range_holds(STACK_ADDRESSES, address)) {
+        return adopted_at(address).addresses;
     }
     if (range_holds(THREADPRIVATE_ADDRESSES, address)) {
         return THREADPRIVATE_ADDRESSES;
@@ -92,7 +136,7 @@ static struct range area_around(uintptr_t address) {
             return images[i].globals;
         }
     }
-    return HEAP_ADDRESSES;
+    return (struct range){HEAP_ADDRESSES.start, TIER_ADDRESSES.end};
 }
 
 struct range arena_extent(uintptr_t number) {

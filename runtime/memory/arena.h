@@ -5,6 +5,8 @@
 //    4 TiB              stacks, an area for each rank
 //   16 TiB              rank 0's heap
 //   28 TiB              the heaps of the other ranks
+//   40 TiB              arrays from outgrow_allocate
+//   43 TiB              those that are backed by a file
 #pragma once
 
 #include "base/job.h"
@@ -16,6 +18,9 @@
 #define STACK_ADDRESSES ((struct range){4 * TIB, 16 * TIB})
 #define ADDRESS_LIMIT (128 * TIB)
 #define HEAP_ADDRESSES ((struct range){16 * TIB, 40 * TIB})
+
+#define NAMED_ADDRESSES ((struct range){40 * TIB, 43 * TIB})
+#define TIER_ADDRESSES ((struct range){43 * TIB, 47 * TIB})
 
 // Makes one of the runtime's variables shared, like the program's. It must start as zeros.
 #define SHARED __attribute__((section(".bss.outgrow.shared")))
@@ -32,12 +37,17 @@ static inline bool page_is_stack(uintptr_t number) { return range_holds(STACK_AD
 // Reserves the addresses, before MPI can put something there.
 void arena_reserve(void);
 
-// Empties all pages that are not on this rank's stacks. The global variables are among them.
-void arena_open(size_t main_stack_bytes, size_t thread_stack_bytes);
+// Empties all pages that are not on this rank's stacks. The global variables are among them. Stacks are made within
+// `stack_zone`.
+void arena_open(struct range stack_zone, size_t main_stack_bytes, size_t thread_stack_bytes);
+
+// On every rank, right after that: gives a rank a stack from a checkpoint, which lies outside the zone and above
+// those before it.
+void arena_adopt_stack(struct range stack, int rank);
 
 size_t arena_global_bytes(void);
 
-struct range arena_heap_of(int rank);
+struct range arena_heap_of(int rank, int ranks);
 
 // Makes the stack for this rank's thread `index` usable and returns it. Empty if there is no room for that many.
 struct range arena_open_stack(int index);

@@ -8,6 +8,7 @@
 #define COPIES_BASE (20 * MIB)
 #define TWINS_BASE (12 * MIB)
 #define MESSAGE_ROOM (12 * MIB)
+#define FILE_BUFFERS (16 * MIB)
 #define SMALLEST_USEFUL (16 * MIB)
 enum { PARTS_OF_SHARE = 25, BUDGETS_BEFORE_WARNING = 16 };
 
@@ -47,6 +48,11 @@ static size_t least_for_copies(void) { return min_size(allowance(COPIES_BASE), u
 static size_t least_for_twins(void) { return min_size(allowance(TWINS_BASE), usable / 16); }
 
 size_t budget_ceiling(void) { return job.ranks == 1 ? usable : usable - least_for_copies() - least_for_twins(); }
+
+ptrdiff_t budget_room(void) {
+    return (ptrdiff_t)(budget_ceiling() - min_size(FILE_BUFFERS, budget_ceiling() / 2) -
+                       (residency.home_pages * PAGE_BYTES));
+}
 
 size_t budget_for_home(void) { return min_size(budget_share() + allowance(HOME_SLACK) + relaxed, budget_ceiling()); }
 

@@ -22,6 +22,9 @@ size_t budget_share(void);
 size_t budget_for_home(void);
 // Above this many, any go, or the job stops.
 size_t budget_ceiling(void);
+
+// What is left below that, less the buffers that files need. It may be negative.
+ptrdiff_t budget_room(void);
 size_t budget_for_copies(void);
 size_t budget_for_twins(void);
 

@@ -2,7 +2,8 @@
 //
 // Each page has one home, which holds its master copy. On each rank a page is in one of five states:
 //
-//   ABSENT     Any access faults. If this rank is the home, nobody has touched the page yet and it counts as zeros.
+//   ABSENT     Any access faults. If this rank is the home, nobody has touched the page yet and it counts as zeros,
+//              unless it is stored in a file (tier.h).
 //   EXCLUSIVE  At home, writable, and no rank subscribes to it. Nearly all pages are like this, and cost nothing.
 //   BORROWED   A read-only copy. The next acquire drops it, or, if it is lasting, a notice from its next writer.
 //   CLEAN      Read-only, so that a write is noticed. Either a subscribed copy, or at home with subscribers or

@@ -1,6 +1,7 @@
 #include "memory/directory.h"
 
 #include "base/private_heap.h"
+#include "memory/range_set.h"
 #include "net/engine.h"
 #include "os/mapping.h"
 #include "os/pages.h"
@@ -9,6 +10,8 @@ struct residency residency;
 
 struct block *directory_blocks;
 uint32_t release_clock = 1;
+
+static struct block_list ever_used = {.bit = LIST_USED};
 
 void directory_init(void) {
     directory_blocks = mapping_anywhere(ADDRESS_LIMIT / BLOCK_BYTES * sizeof *directory_blocks);
@@ -28,6 +31,7 @@ struct page *directory_add_leaf(uintptr_t number) {
     int home = block->moved_to == 0 ? arena_first_home(number) : block->moved_to - 1;
     struct page first = {.home = (uint16_t)home,
                          .state = page_is_stack(number) && home == job.rank ? EXCLUSIVE : ABSENT};
+    list_add(&ever_used, number);
     block->leaf = private_allocate(BLOCK_PAGES * sizeof first);
     for (size_t i = 0; i < BLOCK_PAGES; i++) {
         block->leaf[i] = first;
@@ -95,6 +99,21 @@ void page_remove_subscriber(struct page *page, int rank) {
 bool directory_holds(uintptr_t number) {
     const struct page *leaf = directory_blocks[number / BLOCK_PAGES].leaf;
     return leaf != NULL && page_is_home(&leaf[number % BLOCK_PAGES]) && leaf[number % BLOCK_PAGES].state != ABSENT;
+}
+
+struct buffer directory_list_home(void) {
+    struct buffer set = {0};
+    for (size_t i = 0; i < list_length(&ever_used); i++) {
+        uintptr_t start = block_start(BUFFER_ITEMS(&ever_used.members, uintptr_t)[i]);
+        const struct page *leaf = page_is_stack(start) ? NULL : directory_blocks[start / BLOCK_PAGES].leaf;
+        for (uintptr_t number = start; leaf != NULL && number < start + BLOCK_PAGES; number++) {
+            if (directory_holds(number) || page_is_stored(&leaf[number - start])) {
+                range_set_add(&set, page_addresses((struct range){number, number + 1}), 1);
+            }
+        }
+    }
+    range_set_normalise(&set, 1);
+    return set;
 }
 
 struct range directory_span_at_home(struct range numbers) {

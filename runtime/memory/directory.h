@@ -8,8 +8,8 @@
 
 enum page_state { ABSENT, EXCLUSIVE, BORROWED, CLEAN, TWINNED };
 
-// Why a page last left this rank. It steers speed only.
-enum departure { NEVER_LEFT, RETURNED, EXPIRED, STOLEN };
+// Why a page last left this rank. It steers speed only, except for STORED: see tier.h.
+enum departure { NEVER_LEFT, RETURNED, EXPIRED, STOLEN, STORED };
 
 struct subscribers {
     uint16_t count;
@@ -89,6 +89,10 @@ static inline bool page_is_home(const struct page *page) { return page->home == 
 static inline bool page_is_watched(const struct page *page) { return page->state == CLEAN || page->state == TWINNED; }
 static inline bool page_is_subscribed(const struct page *page) { return page_is_watched(page) && !page_is_home(page); }
 
+static inline bool page_is_stored(const struct page *page) {
+    return page->state == ABSENT && page->departure == STORED && page_is_home(page);
+}
+
 static inline bool page_allows(const struct page *page, bool writing) {
     return page->state == EXCLUSIVE || page->state == TWINNED || (!writing && page->state != ABSENT);
 }
@@ -106,6 +110,9 @@ void page_remove_subscriber(struct page *page, int rank);
 
 // Whether a page has contents and is at home here. Unlike page_at, it adds no leaf.
 bool directory_holds(uintptr_t number);
+
+// A normalised range set of the addresses, stacks aside, that have contents and are at home here.
+struct buffer directory_list_home(void);
 
 // From the first to the last of these pages that a parallel loop uses at home here.
 struct range directory_span_at_home(struct range numbers);
@@ -136,7 +143,7 @@ struct block_list {
     struct buffer members;
 };
 
-enum { LIST_BORROWED = 1, LIST_COPIES = 2, LIST_UNCLAIMED = 4, LIST_HOME = 8 };
+enum { LIST_BORROWED = 1, LIST_COPIES = 2, LIST_UNCLAIMED = 4, LIST_HOME = 8, LIST_USED = 16, LIST_TIER = 32 };
 
 static inline size_t list_length(const struct block_list *list) { return BUFFER_COUNT(&list->members, uintptr_t); }
 

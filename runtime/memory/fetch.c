@@ -6,6 +6,7 @@
 #include "memory/directory.h"
 #include "memory/readers.h"
 #include "memory/spill.h"
+#include "memory/tier.h"
 #include "memory/updates.h"
 #include "os/machine.h"
 #include "os/pages.h"
@@ -252,6 +253,12 @@ static size_t count_lacking(const struct wish *wish) {
     return lacking;
 }
 
+// More would push out what has just come.
+static bool has_room_for_more(size_t evictions_before) {
+    return copies_received * PAGE_BYTES <= budget_for_copies() / 2 &&
+           (tier_evictions() == evictions_before || pages_received * PAGE_BYTES <= budget_ceiling() / 4);
+}
+
 size_t fetch(const struct wish *wishes, size_t count) {
     struct buffer parts = {0};
     for (const struct wish *wish = wishes; wish < wishes + count; wish++) {
@@ -266,8 +273,8 @@ size_t fetch(const struct wish *wishes, size_t count) {
     pages_received = copies_received = 0;
     const struct wish *all = BUFFER_ITEMS(&parts, struct wish);
     size_t total = BUFFER_COUNT(&parts, struct wish);
-    for (size_t first = 0, end = 0; first < total && copies_received * PAGE_BYTES <= budget_for_copies() / 2;
-         first = end) {
+    size_t evictions_before = tier_evictions();
+    for (size_t first = 0, end = 0; first < total && has_room_for_more(evictions_before); first = end) {
         size_t room = min_size(PAGES_UNDER_WAY_IN_JOB / (size_t)job.ranks, budget_for_copies() / 2 / PAGE_BYTES);
         for (size_t size = 0; end < total && size + count_lacking(&all[end]) <= max_size(room, BLOCK_PAGES); end++) {
             size += count_lacking(&all[end]);

@@ -3,6 +3,7 @@
 #include "memory/cargo.h"
 #include "memory/readers.h"
 #include "memory/spill.h"
+#include "memory/tier.h"
 #include "memory/twins.h"
 #include "memory/updates.h"
 #include "net/engine.h"
@@ -28,7 +29,7 @@ void home_adopt(struct range numbers, bool claim) {
 }
 
 void home_populate(struct range numbers, const void *contents, bool claim) {
-    pages->install(page_addresses(numbers), contents, true);
+    pages->install(page_addresses(numbers), contents != NULL ? contents : tier_contents(numbers), true);
     home_adopt(numbers, claim);
 }
 
@@ -170,8 +171,21 @@ static void serve_run(struct reply *reply, struct range numbers, enum outcome ou
     }
 }
 
+static void recall(struct range numbers) { home_populate(numbers, NULL, false); }
+
+static void recall_stored(struct range numbers) {
+    struct page_runs runs = {.apply = recall};
+    for (uintptr_t number = numbers.start; tier_holds(number) && number < numbers.end; number++) {
+        if (page_is_stored(page_at(number))) {
+            runs_add(&runs, number);
+        }
+    }
+    runs_finish(&runs);
+}
+
 static void serve(const struct page_request *request, struct reply *reply) {
     uintptr_t end = request->first + request->count;
+    recall_stored((struct range){request->first, end});
     for (struct range run = {request->first, 0}; run.start < end; run.start = run.end) {
         enum outcome outcome = decide(run.start, request);
         for (run.end = run.start + 1;
@@ -193,6 +207,7 @@ static size_t bytes_likely_copied(struct reader requests) {
 }
 
 static void on_fetch(struct message *message) {
+    tier_make_room();
     struct reply reply = begin_reply(MESSAGE_PAGES, message->from);
     buffer_reserve(&reply.message, bytes_likely_copied(message->body));
     while (message->body.left > 0) {

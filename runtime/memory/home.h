@@ -44,7 +44,7 @@ void home_init(void);
 // Makes this rank the home of pages that it has just filled.
 void home_adopt(struct range numbers, bool claim);
 
-// Backs untouched pages at home with zeros, or with `contents`.
+// Backs ABSENT pages at home with `contents`, or else with zeros or what was stored.
 void home_populate(struct range numbers, const void *contents, bool claim);
 
 // Gives `to` those pages of a block that are free to move. False if there are none.

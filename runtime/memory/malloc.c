@@ -19,6 +19,8 @@
 
 static struct range c_library, dynamic_loader, private_library;
 
+PER_THREAD void *malloc_stream_slot;
+
 void malloc_init(void) {
     c_library = layout_file_around((uintptr_t)gnu_get_libc_version());
     dynamic_loader = layout_file_around(getauxval(AT_BASE));
@@ -60,13 +62,20 @@ static void release(void *address) {
     int saved_errno = errno;
     if (is_shared(address)) {
         shared_free(address);
-    } else {
+    } else if (!range_holds(STREAM_ADDRESSES, (uintptr_t)address)) {
         private_free(address);
     }
     errno = saved_errno;
 }
 
-INTERPOSE void *malloc(size_t size) { return allocate(wants_shared(CALLER), size, NATURAL_ALIGNMENT, false); }
+INTERPOSE void *malloc(size_t size) {
+    void *slot = malloc_stream_slot;
+    if (slot != NULL && size <= STREAM_SLOT_BYTES) {
+        malloc_stream_slot = NULL;
+        return slot;
+    }
+    return allocate(wants_shared(CALLER), size, NATURAL_ALIGNMENT, false);
+}
 
 INTERPOSE void *calloc(size_t count, size_t size) {
     size_t bytes = 0;

@@ -23,6 +23,7 @@ static struct heap heap;
 static fill_function *fill_elsewhere;
 static atomic_bool purge_due;
 static atomic_bool closed;
+static size_t named_bytes;
 
 static void purge_soon(void) {
     purge_due = true;
@@ -45,16 +46,20 @@ static struct allocation allocate_anew(size_t size, size_t alignment, bool zeroe
     return heap_allocate(&heap, size, alignment);
 }
 
+static void update_budget(void) {
+    if (job.rank == 0) {
+        budget_note_data(arena_global_bytes() + named_bytes + heap.live_bytes - spares_bytes());
+    } else {
+        budget_note_own_heap(heap.live_bytes - spares_bytes());
+    }
+}
+
 void *shared_allocate(size_t size, size_t alignment, bool zeroed) {
     struct allocation allocation = {spares_take(&heap, size, alignment), false};
     if (allocation.address == NULL) {
         allocation = allocate_anew(size, alignment, zeroed);
     }
-    if (job.rank == 0) {
-        budget_note_data(arena_global_bytes() + heap.live_bytes - spares_bytes());
-    } else {
-        budget_note_own_heap(heap.live_bytes - spares_bytes());
-    }
+    update_budget();
     if (zeroed && !allocation.zeroed && allocation.address != NULL) {
         memset(allocation.address, 0, size >= LARGE_BYTES ? fill_elsewhere(allocation.address, 0, size) : size);
     }
@@ -146,9 +151,30 @@ void shared_heap_apply_purges(void) {
 
 void shared_heap_init(fill_function *fill) {
     fill_elsewhere = fill;
-    heap_init(&heap, arena_heap_of(job.rank));
+    heap_init(&heap, arena_heap_of(job.rank, job.ranks));
     budget_note_data(arena_global_bytes());
     engine_on(MESSAGE_HEAP, on_question);
 }
 
 void shared_heap_close(void) { closed = true; }
+
+void shared_heap_count_named(size_t bytes) {
+    named_bytes += bytes;
+    update_budget();
+}
+
+static void append_fact(void *facts, struct heap_fact fact) { buffer_append(facts, &fact, sizeof fact); }
+
+struct buffer shared_heap_describe(void) {
+    struct buffer facts = {0};
+    spares_free(&heap);
+    heap_describe(&heap, append_fact, &facts);
+    return facts;
+}
+
+void shared_heap_learn(struct reader facts) {
+    while (facts.left > 0) {
+        heap_learn(&heap, READ(&facts, struct heap_fact));
+    }
+    update_budget();
+}

@@ -4,6 +4,8 @@
 // purged from all ranks, at a barrier, when the heap would otherwise grow beside them.
 #pragma once
 
+#include "base/buffer.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,6 +24,13 @@ void shared_free(void *address);
 
 // How many of `wanted` bytes from `address` on may be used, as far as this rank can tell.
 size_t shared_room(const void *address, size_t wanted);
+
+// On rank 0: counts an array outside the heap as the program's data.
+void shared_heap_count_named(size_t bytes);
+
+// For checkpoints, as lists of struct heap_fact. A rank learns what lies in its own heap, from the lowest up.
+struct buffer shared_heap_describe(void);
+void shared_heap_learn(struct reader facts);
 
 // Parts of the barrier.
 void shared_heap_post_purge(void);

@@ -81,3 +81,9 @@ void *spares_take(struct heap *heap, size_t size, size_t alignment) {
 }
 
 size_t spares_bytes(void) { return bytes; }
+
+void spares_free(struct heap *heap) {
+    pthread_mutex_lock(&lock);
+    free_all(heap);
+    pthread_mutex_unlock(&lock);
+}

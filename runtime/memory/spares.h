@@ -15,3 +15,4 @@ bool spares_include(const void *address);
 void *spares_take(struct heap *heap, size_t size, size_t alignment);
 
 size_t spares_bytes(void);
+void spares_free(struct heap *heap);

@@ -4,6 +4,7 @@
 #include "memory/directory.h"
 #include "memory/fetch.h"
 #include "memory/home.h"
+#include "memory/tier.h"
 #include "net/engine.h"
 
 // The newest blocks are probably still being filled, one for each array that a loop writes.
@@ -25,6 +26,7 @@ static size_t refused_at; // this rank's bytes when it last found no room anywhe
 static size_t home_bytes(void) { return residency.home_pages * PAGE_BYTES; }
 
 void spill_admit(uintptr_t number) {
+    tier_admit(number);
     list_add(&with_home_pages, number);
     if (!page_at(number)->claimed) {
         list_add(&with_unclaimed, number);
@@ -99,6 +101,7 @@ void spill_as_needed(void) {
     while (home_bytes() > budget_for_home() && home_bytes() > refused_at + RETRY_AFTER_BYTES) {
         refused_at = spill_block(&with_unclaimed, false) ? 0 : home_bytes();
     }
+    tier_make_room();
     while (home_bytes() > budget_ceiling()) {
         if (!spill_block(&with_unclaimed, true) && !spill_block(&with_home_pages, true)) {
             budget_exceeded();

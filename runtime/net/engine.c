@@ -6,7 +6,6 @@
 #include "os/threads.h"
 
 #include <sched.h>
-#include <signal.h>
 
 // The helper takes its time from a computing thread. Requests come in bursts, so it looks often only after one.
 #define HELPER_SPIN_SECONDS 30e-6
@@ -263,10 +262,7 @@ void engine_help(void) { help(); }
 
 static void *run_helper(void *unused) {
     (void)unused;
-    // The program's own handlers must not run on a thread that holds the lock.
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    thread_block_signals(); // it holds the lock
     thread_prefer_short_turns();
     double nap = SHORTEST_NAP_SECONDS;
     double last_busy = 0;

@@ -35,6 +35,7 @@ enum message_kind {
     MESSAGE_CALL,
     MESSAGE_RETURN,
     MESSAGE_TASK,
+    MESSAGE_SAVED,
     MESSAGE_STOP, // never held back
     MESSAGE_KINDS
 };

@@ -16,6 +16,7 @@ enum parcel_kind {
     PARCEL_NOTICES,
     PARCEL_PURGE,
     PARCEL_FORK,
+    PARCEL_PAUSE,
     PARCEL_PARTIALS
 };
 

@@ -3,6 +3,7 @@
 #include "base/private_heap.h"
 #include "io/checks.h"
 #include "io/delegate.h"
+#include "io/descriptors.h"
 #include "memory/shared_heap.h"
 #include "netcdf/hdf5.h"
 #include "netcdf/sharing.h"
@@ -25,7 +26,7 @@ void call_enter_library(void) {
 
 void call_leave_library(void) {
     allocates_shared = allocated_shared;
-    in_library = false;
+    in_library = library_has_files = false;
     pthread_mutex_unlock(&lock);
 }
 

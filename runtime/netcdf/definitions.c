@@ -119,10 +119,12 @@ int definitions_end(struct file *file, const struct call *call) {
 
 int definitions_end_implicitly(struct file *file) {
     int format = 0;
-    if (file->new_variables.size == 0 || nc_inq_format(file->id, &format) != NC_NOERR || format != NC_FORMAT_NETCDF4) {
+    if ((file->new_variables.size == 0 && !file->is_defining) || nc_inq_format(file->id, &format) != NC_NOERR ||
+        format != NC_FORMAT_NETCDF4) {
         return NC_NOERR;
     }
-    return end(file, NULL, true);
+    file->is_defining = false;
+    return file->new_variables.size > 0 ? end(file, NULL, true) : NC_NOERR;
 }
 
 int definitions_close(struct file *file) {

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "netcdf/library.h"
+#include "os/disk.h"
 
 #include <limits.h>
 #include <stdint.h>
@@ -21,6 +22,7 @@ struct file {
     const char *place; // where it was opened
     bool hdf5, writable;
     bool stays_serial;
+    bool is_defining, has_renamed;
     bool is_lost; // the library has failed to close it, and would crash if it tried again
     bool is_closing;
     int tracker; // a descriptor that follows a writable file while the serial handle is closed
@@ -58,9 +60,5 @@ int file_program_id(const struct file *file, int ncid);
 
 // The file is about to be reopened, which numbers the groups in this order.
 void file_renumber_groups(struct file *file, const struct buffer *ncids);
-
-struct path_text {
-    char text[PATH_MAX];
-};
 
 struct path_text file_path_text(const struct file *file);

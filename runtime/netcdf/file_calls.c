@@ -33,6 +33,7 @@ static int open_file(struct call *call, bool creating) {
     const int *id = (const int *)call->words[call->replacement->detail];
     if (status == NC_NOERR && id != NULL) {
         file_note_opened(file, *id);
+        file->is_defining = creating;
         if (!creating) {
             classic_examine(file);
         }
@@ -103,10 +104,13 @@ REPLACE(nc_close_memio, on_discard, 0)
 
 static int on_enddef(struct call *call) {
     struct file *file = file_find((int)call->words[0]);
-    if (file == NULL || file->new_variables.size == 0) {
-        return call_serially(call);
+    int status = file == NULL || file->new_variables.size == 0
+                     ? call_serially(call)
+                     : definitions_end(file, call->replacement->detail ? call : NULL);
+    if (file != NULL && status == NC_NOERR) {
+        file->is_defining = false;
     }
-    return definitions_end(file, call->replacement->detail ? call : NULL);
+    return status;
 }
 
 REPLACE(nc_enddef, on_enddef, false)

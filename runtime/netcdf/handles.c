@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "io/crew.h"
+#include "io/descriptors.h"
 #include "io/write_guard.h"
 #include "net/transport.h"
 #include "netcdf/survey.h"
@@ -63,6 +64,7 @@ static int open_everywhere(const void *order) {
     int id = 0;
     int outcome = NOT_SEEN;
     if (!unseen) {
+        descriptors_expect(opening->inode);
         write_guard_begin();
         int status = transport_open_file(library_symbol("nc_open_par"), opening->path.text, opening->mode, &id);
         bool differs = status == NC_NOERR && opening->mode == NC_WRITE && survey_digest(id) != opening->digest;
@@ -96,13 +98,11 @@ static int close_everywhere(const void *order) {
 // MPI-IO and PnetCDF take what precedes a colon for the name of a file system, so they get a link without one. It lies
 // beside the file or in the working directory, where the other ranks can probably see it.
 static bool link_without_colon(const struct file *file, struct path_text *link) {
-    struct path_text places[] = {{""}, {""}};
-    memcpy(places[0].text, file->path, (size_t)(strrchr(file->path, '/') - file->path));
+    struct path_text places[] = {path_of_parent(file->path), {""}};
     size_t count = getcwd(places[1].text, sizeof places[1].text) != NULL ? 2 : 1;
     for (size_t i = 0; i < count; i++) {
-        size_t length = (size_t)snprintf(link->text, sizeof link->text, "%s/.outgrow-%d-%ju", places[i].text, getpid(),
-                                         (uintmax_t)file->inode);
-        if (length < sizeof link->text && strchr(link->text, ':') == NULL && symlink(file->path, link->text) == 0) {
+        *link = path_of("%s/.outgrow-%d-%ju", places[i].text, getpid(), (uintmax_t)file->inode);
+        if (strchr(link->text, ':') == NULL && symlink(file->path, link->text) == 0) {
             return true;
         }
     }
@@ -119,7 +119,7 @@ int handles_open(const struct file *file, int mode) {
     }
     int outcome = crew_run(open_everywhere, &opening, sizeof opening);
     if (linked) {
-        unlink(opening.path.text);
+        disk_remove(opening.path.text);
     }
     return outcome;
 }

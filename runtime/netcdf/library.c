@@ -1,5 +1,7 @@
 #include "netcdf/library.h"
 
+#include "io/descriptors.h"
+
 #include <dlfcn.h>
 #include <stdint.h>
 
@@ -18,7 +20,7 @@ void *library_symbol(const char *name) { return dlsym(library != NULL ? library 
 
 void library_enter(void) {
     static PER_THREAD bool silenced;
-    in_library = true;
+    in_library = library_has_files = true;
     int (*set_reporter)(int64_t, void *, void *) =
         silenced ? NULL : (int (*)(int64_t, void *, void *))library_symbol("H5Eset_auto2");
     if (set_reporter != NULL) {

@@ -96,7 +96,7 @@ static int on_rename(struct call *call) {
     int status = call_serially(call);
     struct file *file = file_find((int)call->words[0]);
     if (file != NULL && file->hdf5 && status == NC_NOERR) {
-        file->stays_serial = true;
+        file->stays_serial = file->has_renamed = true;
     }
     return status;
 }
@@ -123,7 +123,16 @@ static int on_get_att(struct call *call) {
 
 FOR_EACH_TYPE(REPLACE_ATTRIBUTE_CALLS)
 
-REPLACE(nc_redef, call_serially, 0)
+static int on_redef(struct call *call) {
+    int status = call_serially(call);
+    struct file *file = file_find((int)call->words[0]);
+    if (file != NULL && status == NC_NOERR) {
+        file->is_defining = true;
+    }
+    return status;
+}
+
+REPLACE(nc_redef, on_redef, 0)
 REPLACE(nc_set_fill, call_serially, 0)
 REPLACE(nc_def_dim, call_serially, 0)
 REPLACE(nc_def_compound, call_serially, 0)

@@ -2,7 +2,6 @@
 
 #include "base/units.h"
 #include "io/checks.h"
-#include "io/crew.h"
 #include "memory/malloc.h"
 #include "netcdf/call.h"
 #include "netcdf/definitions.h"
@@ -24,11 +23,8 @@ bool netcdf_accepts(const struct settings *wanted) { return !loaded || storage_a
 
 void netcdf_init(void) {
     settings.netcdf_small_bytes = settings.netcdf_small_bytes > 0 ? settings.netcdf_small_bytes : USUAL_SMALL_BYTES;
-    if (loaded && job.ranks > 1) {
-        crew_init();
-        if (library_is_parallel(true)) {
-            malloc_keep_private(library_symbol("H5open")); // it keeps what it allocates for the program's own calls
-        }
+    if (loaded && job.ranks > 1 && library_is_parallel(true)) {
+        malloc_keep_private(library_symbol("H5open")); // it keeps what it allocates for the program's own calls
     }
 }
 

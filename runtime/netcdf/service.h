@@ -8,11 +8,12 @@
 //   variable.c, survey.c  and of their variables         tiles.c, owners.c     divide it among the ranks
 //   definitions.c         ends define mode               transfer.c            moves it
 //   storage.c, chunks.c   apply OUTGROW_COMPRESS         fills.c               writes fill values only where they stay
-//   copying.c             nc_copy_var
+//   copying.c             nc_copy_var                    resumption.c          carries files across a checkpoint
 //   hdf5.c, classic.c     what netCDF does not tell about the two formats
 #pragma once
 
 #include "base/settings.h"
+#include "os/disk.h"
 
 #ifdef WITH_NETCDF
 
@@ -28,11 +29,23 @@ void netcdf_init(void);
 // When the program has ended. Returns whether it must count as failed.
 bool netcdf_close_all(void);
 
+// For checkpoints, on rank 0. The first tells what keeps the open files from being saved, and is empty if nothing does.
+// Then the next two enclose the saving; netcdf_set_aside returns whether all files are whole.
+struct path_text netcdf_obstacle(void);
+bool netcdf_set_aside(struct buffer *state);
+void netcdf_take_up(void);
+void netcdf_restore(struct reader state);
+
 #else
 
 static inline void netcdf_load(void) {}
 static inline bool netcdf_accepts(const struct settings *wanted) { return wanted != NULL; }
 static inline void netcdf_init(void) {}
 static inline bool netcdf_close_all(void) { return false; }
+
+static inline struct path_text netcdf_obstacle(void) { return (struct path_text){""}; }
+static inline bool netcdf_set_aside(struct buffer *state) { return state != NULL; }
+static inline void netcdf_take_up(void) {}
+static inline void netcdf_restore(struct reader state) { (void)state; }
 
 #endif

@@ -19,7 +19,7 @@ void sharing_note_write_error(struct file *file, int outcome) {
 }
 
 // The library gives each file the lowest free id, so those below have to be taken meanwhile.
-static int open_as(int id, const char *path, int mode) {
+int sharing_open_as(int id, const char *path, int mode) {
     struct buffer others = {0};
     int found = 0;
     int status = NC_NOERR;
@@ -42,7 +42,7 @@ static int open_as(int id, const char *path, int mode) {
     return status;
 }
 
-static void close_serial_handle(struct file *file) {
+void sharing_close_serial(struct file *file) {
     struct buffer groups = {0};
     groups_list(file->id, &groups);
     file->digest = survey_digest(file->id);
@@ -51,7 +51,7 @@ static void close_serial_handle(struct file *file) {
     file->failure = nc_close(file->id);
     file->is_lost = file->failure != NC_NOERR;
     if (!file->is_lost) {
-        open_as(file->id, NULL, 0);
+        sharing_open_as(file->id, NULL, 0);
     }
     file_renumber_groups(file, &groups);
     buffer_free(&groups);
@@ -59,18 +59,13 @@ static void close_serial_handle(struct file *file) {
 
 // Returns where the file is by now: the program may have renamed it.
 static struct path_text release_path(const struct file *file) {
-    struct path_text link;
-    struct path_text path = {""};
-    snprintf(link.text, sizeof link.text, "/proc/self/fd/%d", file->tracker);
-    if (readlink(link.text, path.text, sizeof path.text - 1) < 0) {
-        snprintf(path.text, sizeof path.text, "%s", file->path);
-    }
+    struct path_text path = path_of_descriptor(file->tracker);
     close(file->tracker);
-    return path;
+    return path.text[0] != '\0' ? path : path_of("%s", file->path);
 }
 
 // A file that has failed or is being closed keeps its placeholder.
-static void reopen_serial_handle(struct file *file) {
+void sharing_reopen_serial(struct file *file) {
     struct path_text renamed = release_path(file);
     if (file->failure != NC_NOERR || file->is_closing) {
         return;
@@ -78,11 +73,12 @@ static void reopen_serial_handle(struct file *file) {
     nc_abort(file->id);
     hdf5_watch(file, false);
     const char *path = file_is_at(file, file->given_path) ? file->given_path : renamed.text;
-    file->failure = file_is_at(file, path) ? open_as(file->id, path, NC_WRITE | (file->mode & NC_SHARE)) : NC_ECANTREAD;
+    file->failure =
+        file_is_at(file, path) ? sharing_open_as(file->id, path, NC_WRITE | (file->mode & NC_SHARE)) : NC_ECANTREAD;
     hdf5_watch(NULL, false);
     if (file->failure != NC_NOERR) {
         report_line("outgrow: warning: cannot open %s again: %s", file->given_path, nc_strerror(file->failure));
-        open_as(file->id, NULL, 0);
+        sharing_open_as(file->id, NULL, 0);
         return;
     }
     if (survey_digest(file->id) != file->digest) {
@@ -116,6 +112,11 @@ static bool has_mixed_fill_modes(const struct file *file) {
     return unfilled > 0 && unfilled < count;
 }
 
+bool sharing_survives_reopening(const struct file *file) {
+    return (file->mode & SPECIAL_MODES) == 0 && !file->has_renamed && !is_open_twice(file) &&
+           (file->hdf5 ? !survey_finds_own_types(file) : !has_mixed_fill_modes(file));
+}
+
 bool sharing_is_possible(const struct file *file) {
     static bool said;
     if (job.ranks == 1 || file->path == NULL || file->stays_serial || (file->mode & SPECIAL_MODES) != 0 ||
@@ -134,7 +135,7 @@ bool sharing_is_possible(const struct file *file) {
 
 static bool begin(struct file *file, int mode) {
     if (file->writable) {
-        close_serial_handle(file);
+        sharing_close_serial(file);
     }
     int outcome = file->failure == NC_NOERR ? handles_open(file, mode) : 0;
     sharing_note_write_error(file, outcome);
@@ -150,7 +151,7 @@ static bool begin(struct file *file, int mode) {
     }
     file->stays_serial = true;
     if (file->writable) {
-        reopen_serial_handle(file);
+        sharing_reopen_serial(file);
     }
     return false;
 }
@@ -179,7 +180,7 @@ int sharing_end(struct file *file) {
         }
         file->sharing = SERIAL;
         if (file->writable) {
-            reopen_serial_handle(file);
+            sharing_reopen_serial(file);
         }
     }
     file->failure = file->failure != NC_NOERR ? file->failure : fills_pay_all(file);

@@ -21,3 +21,11 @@ int sharing_end_for(int *ncid);
 
 // Takes an outcome as in handles.h.
 void sharing_note_write_error(struct file *file, int outcome);
+
+// For checkpoints, of a writable file that is serial. A placeholder keeps the id between the second and the third.
+bool sharing_survives_reopening(const struct file *file);
+void sharing_close_serial(struct file *file);
+void sharing_reopen_serial(struct file *file);
+
+// Opens a file under a free id of the caller's choice. Without a path, it makes a placeholder.
+int sharing_open_as(int id, const char *path, int mode);

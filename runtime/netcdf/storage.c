@@ -88,8 +88,12 @@ bool storage_allows(const struct file *file, const struct new_variable *variable
                   "(nccopy -4 converts an existing one), or change the rule.");
 }
 
+static bool has_resumed;
+
+void storage_note_resumed(void) { has_resumed = true; }
+
 void storage_report_unused_rules(void) {
-    const char *rules = settings.compression_rules;
+    const char *rules = has_resumed ? NULL : settings.compression_rules;
     for (struct rule rule; rules_next(&rules, &rule);) {
         if (!is_used(&rule) && (rule_needs_netcdf4(&rule) || used_rules.size == 0) &&
             memchr(rule.globs.start, '*', rule.globs.length) == NULL) {

@@ -31,3 +31,6 @@ bool storage_confirm(const struct file *file, const struct new_variable *variabl
 size_t storage_alignment(void);
 
 void storage_report_unused_rules(void);
+
+// An earlier process may have used any rule.
+void storage_note_resumed(void);

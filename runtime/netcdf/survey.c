@@ -26,15 +26,26 @@ uint64_t survey_digest(int file_id) {
     return digest;
 }
 
+bool survey_finds_own_types(const struct file *file) {
+    struct buffer groups = {0};
+    groups_list(file->id, &groups);
+    bool found = false;
+    for (size_t i = 0; file->hdf5 && i < BUFFER_COUNT(&groups, int); i++) {
+        int count = 0;
+        found |= nc_inq_typeids(BUFFER_ITEMS(&groups, int)[i], &count, NULL) != NC_NOERR || count > 0;
+    }
+    buffer_free(&groups);
+    return found;
+}
+
 // Returns false if the file has something that parallel HDF5 cannot allocate, or that would get another id.
 static bool survey(const struct file *file, struct buffer *variables) {
     struct buffer groups = {0};
     groups_list(file->id, &groups);
-    bool plain = true;
+    bool plain = !survey_finds_own_types(file);
     for (size_t i = 0; i < BUFFER_COUNT(&groups, int); i++) {
         int group = BUFFER_ITEMS(&groups, int)[i];
         int count = 0;
-        plain &= !file->hdf5 || (nc_inq_typeids(group, &count, NULL) == NC_NOERR && count == 0);
         nc_inq_nvars(group, &count);
         for (int id = 0; id < count; id++) {
             struct variable variable;

@@ -12,3 +12,5 @@ bool survey_finds_room(const struct file *file);
 
 // Fills the file's list of variables, which sharing_end empties, and finds out whether the file must stay serial.
 void survey_list_variables(struct file *file);
+
+bool survey_finds_own_types(const struct file *file);

@@ -109,7 +109,8 @@ EXPORT void outgrow_loop_may_set(struct overlap_site *site, footprint_function *
     if ((findings & RUNS_IN_PIECES) != 0 && loop_iterations.chunks > 0 && (always || waits_long(site))) {
         run_end_first(may_set, captures, share);
     }
-    if ((findings & LEADS_TO_BARRIER) != 0 && (always || job.ranks >= FEWEST_RANKS_TO_PROMISE)) {
+    if ((findings & LEADS_TO_BARRIER) != 0 && !team_pause_is_wanted() &&
+        (always || job.ranks >= FEWEST_RANKS_TO_PROMISE)) {
         promises_offer(&(struct last_loop){&site->promise, may_set, captures, loop_iterations, team_threads_here(),
                                            team_serial_frames(), always ? SIZE_MAX : MOST_PAGES_TO_PROMISE});
     }

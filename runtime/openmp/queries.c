@@ -6,7 +6,7 @@
 
 static double clock_origin;
 
-void queries_start_clock(void) { clock_origin = machine_seconds(); }
+void queries_start_clock(double elapsed) { clock_origin = machine_seconds() - elapsed; }
 
 EXPORT double omp_get_wtime(void) { return machine_seconds() - clock_origin; }
 EXPORT double omp_get_wtick(void) { return 1e-6; }

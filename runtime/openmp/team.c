@@ -5,6 +5,7 @@
 #include "memory/budget.h"
 #include "memory/coherence.h"
 #include "memory/plans.h"
+#include "memory/promises.h"
 #include "memory/writes.h"
 #include "net/engine.h"
 #include "net/exchange.h"
@@ -51,6 +52,10 @@ static bool gathered; // on rank 0, without the other ranks
 static uint32_t barriers;
 static struct range serial_frames;
 
+static void (*on_pause)(void);
+static atomic_bool pause_wanted;
+static bool pausing; // after this barrier
+
 static _Alignas(64) atomic_int arrived;
 static struct event barrier_passed;
 
@@ -58,6 +63,10 @@ static PER_THREAD int local_index;
 static PER_THREAD int requested_size;
 static PER_THREAD bool joined;
 static PER_THREAD struct buffer enclosing; // of struct member
+
+static PER_THREAD const struct context *way_back; // of a thread that is running on a stack from a checkpoint
+
+enum { GATHERS = 1, ENDS_REGION = 2, MAY_PAUSE = 4 };
 
 static double spin_seconds(void) { return threads_crowded ? CROWDED_SPIN_SECONDS : SPIN_SECONDS; }
 
@@ -94,8 +103,10 @@ static void meet_other_ranks(void) {
     }
 }
 
-static void meet(bool gathers, bool ends_region) {
-    joined = ends_region;
+static bool takes_pause(void) { return pause_wanted && atomic_exchange(&pause_wanted, false); }
+
+static void meet(unsigned purpose) {
+    joined = (purpose & ENDS_REGION) != 0;
     if (gathered) {
         writes_note_unproven();
     }
@@ -108,10 +119,17 @@ static void meet(bool gathers, bool ends_region) {
     }
     await_followers();
     engine_lock();
-    if (gathers) {
+    if ((purpose & GATHERS) != 0) {
         post_contributions();
     }
+    bool may_pause = (purpose & MAY_PAUSE) != 0 && on_pause != NULL && !gathered;
+    if (may_pause && !promises_made() && takes_pause()) {
+        struct buffer notice = {0};
+        BUFFER_PUSH(&notice, uint64_t, 0);
+        exchange_post(TO_EVERYONE, PARCEL_PAUSE, &notice);
+    }
     meet_other_ranks();
+    pausing = may_pause && exchange_next(PARCEL_PAUSE, NULL) != NULL;
     engine_unlock();
     if (threads_here > 1) {
         event_raise(&barrier_passed);
@@ -132,7 +150,10 @@ static void run_member(void) {
     plans_arrive_at((const void *)current->body);
     current->body(current + 1);
     if (!joined) {
-        meet(false, true);
+        meet(ENDS_REGION);
+    }
+    if (way_back != NULL) {
+        context_enter(way_back);
     }
 }
 
@@ -231,7 +252,14 @@ static void fork_below_page(int size, region_function *body, struct reader argum
     fork_team(size, body, arguments, gather);
 }
 
+static void pause_if_alone(void) {
+    if (pause_wanted && thread_role == ROLE_SERIAL && takes_pause()) {
+        on_pause();
+    }
+}
+
 void outgrow_fork(region_function *body, const void *arguments, int64_t size) {
+    pause_if_alone();
     int team_size = requested_size > 0 ? requested_size : self.next_size;
     if (team_size == 1 || thread_role != ROLE_SERIAL) {
         outgrow_enter_region_alone();
@@ -265,26 +293,81 @@ void outgrow_leave_region_alone(void) {
 }
 
 void outgrow_barrier(void) {
-    if (self.size > 1) {
-        meet(false, false);
-        plans_arrive_at(__builtin_return_address(0));
+    if (self.size == 1) {
+        pause_if_alone();
+        return;
     }
+    meet(MAY_PAUSE);
+    if (pausing) {
+        on_pause();
+    }
+    plans_arrive_at(__builtin_return_address(0));
 }
 
 void outgrow_closing_barrier(void) {
     if (self.size > 1 && !joined) {
-        meet(false, true);
+        meet(ENDS_REGION);
     }
 }
 
 void team_barrier(void) {
-    outgrow_barrier();
+    if (self.size > 1) {
+        meet(0);
+        plans_arrive_at(__builtin_return_address(0));
+    }
     writes_note_unproven();
 }
 
 struct buffer *team_contribution(void) { return &threads[local_index].contribution; }
 
-void team_gather(bool ends_region) { meet(true, ends_region); }
+void team_gather(bool ends_region) { meet(GATHERS | (ends_region ? ENDS_REGION : 0)); }
+
+void team_on_pause(void (*handler)(void)) { on_pause = handler; }
+void team_want_pause(void) { pause_wanted = true; }
+bool team_pause_is_wanted(void) { return pause_wanted; }
+
+// Not inlined, since the caller may hold the addresses of another thread's variables.
+__attribute__((noinline)) static void adopt_view(const struct member *view, int requested, struct reader outer_views) {
+    self = *view;
+    requested_size = requested;
+    buffer_append(&enclosing, outer_views.next, outer_views.left);
+    writes_note_unproven();
+}
+bool team_capture(void (*meanwhile)(const struct context *context)) {
+    struct member view = self;
+    int requested = requested_size;
+    size_t size = enclosing.size;
+    char outer_views[size + 1];
+    memcpy(outer_views, size > 0 ? enclosing.bytes : "", size);
+    if (!context_capture(meanwhile)) {
+        return false;
+    }
+    adopt_view(&view, requested, (struct reader){outer_views, size});
+    return true;
+}
+
+static PER_THREAD const struct context *destination;
+
+static void leave_for_destination(const struct context *here) {
+    way_back = self.id > 0 ? here : NULL;
+    context_enter(destination);
+}
+
+static void enter_own_context(const void *contexts) {
+    destination = ((const struct context *const *)contexts)[self.id];
+    context_capture(leave_for_destination);
+    way_back = NULL;
+}
+
+void team_resume(const struct context *const *contexts, int size) {
+    if (size > 1) {
+        fork_below_page(size, enter_own_context,
+                        (struct reader){(const char *)contexts, (size_t)size * sizeof *contexts}, false);
+    }
+    context_enter(contexts[0]);
+}
+
+int team_rank_of(int thread, int size) { return (int)((int64_t)thread * job.ranks / size); }
 
 bool team_may_split_serial_work(void) {
     return thread_role == ROLE_SERIAL && job.ranks > 1 && self.next_size > 1 && requested_size == 0 &&

@@ -25,7 +25,7 @@ static uintptr_t slot_of(int thread) {
 }
 
 void threadprivate_provide(int threads) {
-    static int provided;
+    static RESUMED int provided;
     if (slot_of(threads) > THREADPRIVATE_ADDRESSES.end) {
         fail("the threadprivate data of %d threads exceeds 1 TiB. Use a smaller team.", threads);
     }

@@ -50,7 +50,7 @@ size_t layout_restore_stack_limit(void) {
     return limit.rlim_cur;
 }
 
-static void mix(uint64_t *hash, const void *bytes, size_t size) {
+void layout_mix(uint64_t *hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
         *hash = (*hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3; // FNV-1a
     }
@@ -61,10 +61,10 @@ static int mix_file(struct dl_phdr_info *file, size_t size, void *hash) {
     if (strstr(file->dlpi_name, "linux-vdso") != NULL) {
         return 0; // part of the kernel, which may differ between nodes
     }
-    mix(hash, &file->dlpi_addr, sizeof file->dlpi_addr);
+    layout_mix(hash, &file->dlpi_addr, sizeof file->dlpi_addr);
     for (const ElfW(Phdr) *segment = file->dlpi_phdr; segment < file->dlpi_phdr + file->dlpi_phnum; segment++) {
         if (segment->p_type == PT_NOTE) { // the build id is among the notes
-            mix(hash, (const void *)(file->dlpi_addr + segment->p_vaddr), segment->p_filesz);
+            layout_mix(hash, (const void *)(file->dlpi_addr + segment->p_vaddr), segment->p_filesz);
         }
     }
     return 0;

@@ -9,6 +9,9 @@ void layout_fix(char **arguments, char **environment);
 // Puts back the stack limit that layout_fix changed, and returns it.
 size_t layout_restore_stack_limit(void);
 
+// Adds bytes to a hash.
+void layout_mix(uint64_t *hash, const void *bytes, size_t size);
+
 // Equal on two ranks if they loaded the same builds at the same addresses.
 uint64_t layout_fingerprint(void);
 

@@ -37,6 +37,8 @@ void *mapping_grow(void *address, size_t old_bytes, size_t new_bytes) {
     return moved;
 }
 
+void mapping_release(void *address, size_t bytes) { munmap(address, bytes); }
+
 void mapping_claim(struct range addresses, bool accessible) {
     if (map(addresses.start, range_length(addresses), accessible, 0) != (void *)addresses.start) {
         fail("the addresses %#lx to %#lx, which Outgrow needs, are not free. Build without sanitizers, and unset "

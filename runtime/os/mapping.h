@@ -10,6 +10,8 @@ void *mapping_anywhere(size_t bytes);
 // May move the mapping. `address` is null when there is none yet.
 void *mapping_grow(void *address, size_t old_bytes, size_t new_bytes);
 
+void mapping_release(void *address, size_t bytes);
+
 // Maps addresses that must still be free.
 void mapping_claim(struct range addresses, bool accessible);
 

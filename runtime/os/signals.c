@@ -22,7 +22,8 @@ enum { FAULT_WAS_WRITE = 1 << 1, FAULT_WAS_INSTRUCTION_FETCH = 1 << 4 };
 
 static struct fault_handlers handlers;
 // What the program wants for the two signals that page faults arrive by. It gets only the real crashes.
-static struct sigaction programs_segv, programs_bus;
+static RESUMED struct sigaction programs_segv, programs_bus;
+static RESUMED bool set_by_program[NSIG];
 
 static struct sigaction *programs_action(int number) {
     return number == SIGSEGV ? &programs_segv : number == SIGBUS ? &programs_bus : NULL;
@@ -99,6 +100,9 @@ EXPORT int outgrow_sigaction(int number, const struct sigaction *action, struct 
     struct sigaction *programs = programs_action(number);
     struct sigaction wanted = action == NULL ? (struct sigaction){0} : *action;
     if (programs == NULL) {
+        if (action != NULL && number > 0 && number < NSIG) {
+            set_by_program[number] = true;
+        }
         return sigaction(number, action, before);
     }
     if (before != NULL) {
@@ -112,4 +116,21 @@ EXPORT sighandler_t outgrow_signal(int number, sighandler_t handler) {
     struct sigaction before;
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
     return outgrow_sigaction(number, &action, &before) == 0 ? before.sa_handler : SIG_ERR;
+}
+
+void signals_save(struct buffer *state) {
+    for (int number = 1; number < NSIG; number++) {
+        if (set_by_program[number]) {
+            sigaction(number, NULL,
+                      memset(buffer_extend(state, sizeof(struct sigaction)), 0, sizeof(struct sigaction)));
+        }
+    }
+}
+
+void signals_restore(struct reader *state) {
+    for (int number = 1; number < NSIG; number++) {
+        if (set_by_program[number]) {
+            sigaction(number, reader_take(state, sizeof(struct sigaction)), NULL);
+        }
+    }
 }

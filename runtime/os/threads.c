@@ -8,6 +8,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -60,6 +61,12 @@ void thread_switch_stack(void (*body)(void), struct range stack) {
     makecontext(&context, body, 0);
     setcontext(&context);
     fail("cannot switch stacks");
+}
+
+void thread_block_signals(void) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
 }
 
 void thread_prefer_short_turns(void) {

@@ -12,6 +12,9 @@ void thread_start(void *(*body)(void *), void *argument, struct range stack);
 // Moves the calling thread to another stack for good.
 _Noreturn void thread_switch_stack(void (*body)(void), struct range stack);
 
+// Keeps signals, and so the program's handlers, off the calling thread.
+void thread_block_signals(void);
+
 // Asks the scheduler to run the calling thread briefly but at once whenever it wakes.
 void thread_prefer_short_turns(void);
 

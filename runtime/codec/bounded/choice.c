@@ -5,7 +5,7 @@ enum { PARTS = 16, FEWEST_POINTS = 1 << 13, MOST_POINTS = 1 << 16, MOST_PLANES =
 // Interpolation gains only where most points cost less than this many bits.
 enum { BITS_FOR_INTERPOLATION = 3 };
 // The weights and tables of a prediction weigh more in a sample than in the whole.
-enum { PARTS_FOR_MODELS = 16 };
+enum { PARTS_FOR_MODELS = 16, BYTES_FOR_MODELS = 256 };
 
 static size_t at_most(size_t number, size_t most) { return number < most ? number : most; }
 
@@ -74,7 +74,7 @@ static struct ranking rank_by_sample(struct work *work, struct candidate whole) 
     }
     static const enum outgrow_codec_method others[] = {OUTGROW_ALLQUANT, OUTGROW_DELTA, OUTGROW_FAST};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
-        size_t size = size_with(work, sample, others[i]);
+        size_t size = size_with(work, sample, others[i]) + BYTES_FOR_MODELS;
         ranking.winner = size < least ? others[i] : ranking.winner;
         least = size < least ? size : least;
     }

@@ -1,7 +1,6 @@
 // The whole of a compressed array: a header, its blocks, and a checksum.
+#include "base/checksum.h"
 #include "codec/bounded/block.h"
-
-#include <nmmintrin.h>
 
 static const uint8_t magic[] = {'O', 'G', 'Z'};
 
@@ -17,28 +16,6 @@ struct call {
     uint8_t *bytes;
     size_t size, capacity;
 };
-
-__attribute__((target("sse4.2"))) static uint32_t add_words(uint32_t sum, const uint8_t *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + (i * sizeof word), sizeof word);
-        sum = (uint32_t)_mm_crc32_u64(sum, word);
-    }
-    return sum;
-}
-
-// CRC-32C
-static uint32_t checksum(const uint8_t *bytes, size_t size) {
-    size_t words = __builtin_cpu_supports("sse4.2") ? size / 8 : 0;
-    uint32_t sum = words > 0 ? add_words(UINT32_MAX, bytes, words) : UINT32_MAX;
-    for (size_t i = words * 8; i < size; i++) {
-        sum ^= bytes[i];
-        for (int bit = 0; bit < 8; bit++) {
-            sum = (sum >> 1) ^ (0x82f63b78 & (0 - (sum & 1)));
-        }
-    }
-    return ~sum;
-}
 
 size_t outgrow_codec_array_bytes(const struct outgrow_codec_array *array) {
     if ((uint32_t)array->type > OUTGROW_UINT64 || (uint32_t)array->rank > OUTGROW_CODEC_MAX_RANK) {

@@ -1,4 +1,5 @@
 // What `outgrow compress` calls besides the codec, so that rules mean there what they mean in a program.
+#include "codec/bounded/libraries.h"
 #include "codec/classic_header.h"
 #include "codec/conventions.h"
 #include "codec/filters.h"
@@ -74,4 +75,11 @@ EXPORT int outgrow_tool_is_truncated(const char *path, int ncid) {
     bool known = classic_layout_read(path, ncid, &layout) && stat(path, &status) == 0;
     free(layout.begins);
     return known && layout.end > (size_t)status.st_size;
+}
+
+// For checkpoints. Returns the size of the result, or else another number.
+EXPORT size_t outgrow_tool_unzstd(void *to, size_t capacity, const void *from, size_t size) {
+    void *zstd = OPEN_CODEC("libzstd.so.1");
+    size_t (*decompress)(void *, size_t, const void *, size_t) = zstd == NULL ? NULL : dlsym(zstd, "ZSTD_decompress");
+    return decompress == NULL ? 0 : decompress(to, capacity, from, size);
 }

@@ -16,8 +16,15 @@ import org.junit.jupiter.api.Test;
 /** The arrows of docs/architecture.md point down. */
 class ArchitectureTest {
     /** Directories may use those after them. base, os and the codecs use each other, as do trace and net. */
-    private static final List<String> RUNTIME_LAYERS =
-            List.of("runtime", "netcdf", "io", "openmp", "memory", "net|trace", "os|base|codec|bounded|tool");
+    private static final List<String> RUNTIME_LAYERS = List.of(
+            "runtime",
+            "checkpoint",
+            "netcdf",
+            "io",
+            "openmp",
+            "memory",
+            "net|trace",
+            "os|base|codec|bounded|tool|include");
 
     private static final Pattern INCLUDE = Pattern.compile("#include \"(\\w+)/");
 
@@ -29,6 +36,8 @@ class ArchitectureTest {
                 .definedBy("outgrow.cli")
                 .layer("verify")
                 .definedBy("outgrow.verify")
+                .layer("checkpoint")
+                .definedBy("outgrow.checkpoint")
                 .layer("compress")
                 .definedBy("outgrow.compress")
                 .layer("driver")
@@ -44,7 +53,9 @@ class ArchitectureTest {
                 .layer("diagnostics")
                 .definedBy("outgrow.diagnostics")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("verify", "compress", "driver", "diagnostics")
+                .mayOnlyAccessLayers("verify", "checkpoint", "compress", "driver", "diagnostics")
+                .whereLayer("checkpoint")
+                .mayOnlyAccessLayers("compress", "driver", "diagnostics")
                 .whereLayer("compress")
                 .mayOnlyAccessLayers("driver", "diagnostics")
                 .whereLayer("verify")

@@ -25,6 +25,7 @@ import picocli.CommandLine.Command;
             CompressCommand.class,
             DecompressCommand.class,
             PatternCommand.class,
+            CheckpointCommand.class,
             DoctorCommand.class,
             EnvCommand.class,
             HelpCommand.class

@@ -2,7 +2,6 @@ package outgrow.compress;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -23,17 +22,13 @@ final class RawArray {
                     "Correct --shape or --type.");
         }
         try (FileChannel channel = FileChannel.open(path)) {
-            for (Slab slab : variable.slabs()) {
-                try (Arena arena = Arena.ofConfined()) {
-                    MemorySegment values = arena.allocate(slab.elements() * variable.elementBytes(), Long.BYTES);
-                    for (ByteBuffer buffer = values.asByteBuffer(); buffer.hasRemaining(); ) {
-                        if (channel.read(buffer) < 0) {
-                            throw new IOException(path + " became shorter while it was read");
-                        }
+            ArrayWriter.fill(variable, (_, values) -> {
+                for (ByteBuffer buffer = values.asByteBuffer(); buffer.hasRemaining(); ) {
+                    if (channel.read(buffer) < 0) {
+                        throw new IOException(path + " became shorter while it was read");
                     }
-                    variable.write(slab, values);
                 }
-            }
+            });
         }
     }
 

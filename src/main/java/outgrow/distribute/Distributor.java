@@ -43,6 +43,7 @@ public final class Distributor {
         Atomics.rewrite(module);
         FortranProgram.rewrite(module, options.floatingPointTraps());
         boolean callsNetcdf = NetcdfCalls.describe(module);
+        UnsavableState.describe(module);
         LibraryCalls.rewrite(module);
         UnprovenWrites.mark(module, proven);
         return new Findings(callsNetcdf);

@@ -27,7 +27,7 @@ record ClangFrontEnd(Clang clang, Language language, Optional<Netcdf> netcdf) im
     }
 
     @Override
-    public List<String> netcdfFlags(CompilerArguments.Argument source) {
+    public List<String> includeFlags(CompilerArguments.Argument source) {
         return netcdf.map(Netcdf::compileFlags).orElse(List.of());
     }
 }

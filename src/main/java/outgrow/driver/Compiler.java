@@ -51,9 +51,11 @@ public final class Compiler {
 
     private void passOn() throws IOException {
         FrontEnd frontEnd = frontEndFor(language);
-        Command command = frontEnd.command().with("-fopenmp").with(frontEnd.translate(arguments.forCompiler()));
+        Command command = frontEnd.command()
+                .with(frontEnd.translate(arguments.forCompiler()))
+                .with(dialectFlags());
         for (Argument source : arguments.ofKind(Kind.SOURCE)) {
-            command = command.with(frontEnd.netcdfFlags(source));
+            command = command.with(frontEnd.includeFlags(source));
         }
         run(distributes ? command : command.with(Mpi.find(environment).compileFlags()));
     }
@@ -107,12 +109,22 @@ public final class Compiler {
         }
         if (inputs.contains(FORTRAN_NETCDF) && !arguments.has(CompilerArguments.OWN_NETCDF)) {
             inputs.removeIf(FORTRAN_NETCDF::equals);
-            inputs.add(FlangFrontEnd.find(environment, clang, arguments).netcdfArchive());
+            inputs.add(FlangFrontEnd.find(environment, clang, arguments)
+                    .modules()
+                    .netcdfArchive()
+                    .toString());
             // It has the Fortran 77 interface.
             if (netcdf.filter(Netcdf::hasFortranLibrary).isPresent() || new NetcdfLink(inputs).finds("libnetcdff.so")) {
                 inputs.addAll(List.of("-Wl,--push-state,--as-needed", FORTRAN_NETCDF, "-Wl,--pop-state"));
             }
             inputs.add("-lnetcdf");
+        }
+        if (language == Language.FORTRAN) {
+            FlangFrontEnd.find(environment, clang, arguments)
+                    .modules()
+                    .outgrowArchive()
+                    .map(Path::toString)
+                    .ifPresent(inputs::add);
         }
         NetcdfLink netcdfLink = new NetcdfLink(inputs);
         Optional<Netcdf> layer =
@@ -161,9 +173,9 @@ public final class Compiler {
         Command common = frontEnd.command().with(frontEnd.translate(flags));
         // netCDF's flags come first, since the user's may lead to gfortran's netcdf.mod.
         Command fromSource = frontEnd.command()
-                .with(frontEnd.netcdfFlags(source))
+                .with(frontEnd.includeFlags(source))
                 .with(frontEnd.translate(flags))
-                .with("-fopenmp")
+                .with(dialectFlags())
                 .with(dependencyFlags(source));
         List<String> goal = List.of(arguments.goal() == Goal.ASSEMBLY ? "-S" : "-c", "-o", output);
         if (source.kind() == Kind.OTHER_SOURCE || !distributes) {
@@ -195,6 +207,12 @@ public final class Compiler {
         return wanted == Language.FORTRAN
                 ? FlangFrontEnd.find(environment, clang, arguments)
                 : new ClangFrontEnd(clang, wanted, netcdf);
+    }
+
+    /** Without the macro, outgrow.h compiles to nothing. */
+    private List<String> dialectFlags() {
+        String include = "-I" + environment.includeDirectory();
+        return distributes ? List.of("-fopenmp", include, "-D__OUTGROW__") : List.of("-fopenmp", include);
     }
 
     /** Errors and backtraces need source lines. */

@@ -52,4 +52,9 @@ public record Environment(Map<String, String> variables, Path home) {
     static boolean isProgram(Path file) {
         return Files.isRegularFile(file) && Files.isExecutable(file);
     }
+
+    /** Has outgrow.h and outgrow.F90. */
+    Path includeDirectory() {
+        return home().resolve("runtime/include");
+    }
 }

@@ -40,14 +40,13 @@ record FlangFrontEnd(Path flang, Environment environment, CompilerArguments argu
     }
 
     @Override
-    public List<String> netcdfFlags(CompilerArguments.Argument source) throws IOException {
+    public List<String> includeFlags(CompilerArguments.Argument source) throws IOException {
         return arguments.has(CompilerArguments.OWN_NETCDF)
                 ? List.of()
-                : FortranNetcdf.includeFlags(environment, flang, arguments.distributes(), Path.of(source.file()));
+                : modules().includeFlags(Path.of(source.file()));
     }
 
-    String netcdfArchive() throws IOException {
-        return FortranNetcdf.archive(environment, flang, arguments.distributes())
-                .toString();
+    FortranModules modules() {
+        return new FortranModules(environment, flang, arguments.distributes());
     }
 }

@@ -14,6 +14,6 @@ sealed interface FrontEnd permits ClangFrontEnd, FlangFrontEnd {
     /** Makes it write IR that no LLVM pass has touched, but that is prepared for the optimisation level. */
     List<String> unoptimisedIrFlags();
 
-    /** What lets this source find netCDF's declarations. */
-    List<String> netcdfFlags(CompilerArguments.Argument source) throws IOException;
+    /** What lets this source find netCDF's declarations, and Outgrow's Fortran module. */
+    List<String> includeFlags(CompilerArguments.Argument source) throws IOException;
 }

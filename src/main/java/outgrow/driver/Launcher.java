@@ -41,7 +41,7 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
         Netcdf.find(environment).ifPresent(_ -> commandLine.add("-lnetcdf"));
         for (String word : what) {
             if (Language.ofFile(word).equals(Optional.of(Language.FORTRAN))
-                    && FortranNetcdf.mayBeUsedBy(Path.of(word))) {
+                    && FortranModules.netcdfMayBeUsedBy(Path.of(word))) {
                 commandLine.add("-lnetcdff");
             }
         }

@@ -86,9 +86,9 @@ final class RuntimeLibrary {
         Command command = clang.command()
                 .with("-std=c11", "-D_GNU_SOURCE", "-O2", "-fno-pic", "-mcmodel=medium", "-fvisibility=hidden")
                 .with("-fno-builtin-malloc", "-fno-builtin-calloc", "-U_FORTIFY_SOURCE", "-I" + sources)
+                .with(Cache.installedLibrariesFlag(environment))
                 .with(mpi.compileFlags())
-                .with(netcdf.map(_ -> List.of("-DWITH_NETCDF", Cache.installedLibrariesFlag(environment)))
-                        .orElse(List.of()))
+                .with(netcdf.map(_ -> List.of("-DWITH_NETCDF")).orElse(List.of()))
                 .with(netcdf.map(Netcdf::compileFlags).orElse(List.of()));
         return clang.tool("addr2line", environment)
                 .map(tool -> command.with(Clang.pathMacro("SYMBOLIZER", tool)))

@@ -23,12 +23,16 @@ public record Subject(Path distributed, Path stock) {
         return BUILT.computeIfAbsent(List.of(source, optimisation), _ -> {
             Path file = Shell.ROOT.resolve(source);
             String name = file.getFileName().toString().replaceFirst("\\.\\w+$", "");
-            Shell shell = Shell.in(Shell.ROOT.resolve("target/subjects").resolve(file.getFileName() + optimisation));
+            Shell shell = Shell.in(Shell.ROOT
+                    .resolve("target/subjects")
+                    .resolve(file.getParent().getFileName() + "-" + file.getFileName() + optimisation));
             boolean usesNetcdf = source.contains("/netcdf/")
-                    || List.of("history", "shallow_water").contains(name);
+                    || List.of("history", "shallow_water", "model", "saver").contains(name);
             List<String> libraries = !usesNetcdf
                     ? List.of("-lm")
-                    : source.endsWith(".c") ? List.of("-lm", "-lnetcdf") : List.of("-I/usr/include", "-lnetcdff");
+                    : source.matches(".*\\.c(pp)?")
+                            ? List.of("-lm", "-lnetcdf")
+                            : List.of("-I/usr/include", "-lnetcdff");
             String compiler = source.endsWith(".c") ? "cc" : source.endsWith(".cpp") ? "c++" : "fc";
             shell.outgrow(compiler, optimisation, file, "-o", name, libraries).expectSuccess();
             shell.outgrow(compiler, "--no-distribute", optimisation, file, "-o", name + ".stock", libraries)
@@ -56,10 +60,10 @@ public record Subject(Path distributed, Path stock) {
     }
 
     /** netCDF files count by content, since HDF5 stores the time of writing. */
-    private static Map<String, String> filesIn(Shell shell) {
+    public static Map<String, String> filesIn(Shell shell) {
         Map<String, String> digests = new TreeMap<>();
         try (Stream<Path> files = Files.list(shell.directory())) {
-            for (Path file : files.toList()) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
                 String name = file.getFileName().toString();
                 int hash = name.endsWith(".nc")
                         ? shell.run("ncdump", "-p", "9,17", name)

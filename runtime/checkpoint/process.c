@@ -1,0 +1,135 @@
+#include "checkpoint/process.h"
+
+#include "base/private_heap.h"
+#include "checkpoint/exit_handlers.h"
+#include "io/reopening.h"
+#include "memory/arena.h"
+#include "os/signals.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// From outgrow.ld.
+extern char outgrow_resumed_start[], outgrow_resumed_end[];
+
+enum { RANDOM_STATE_BYTES = 128 };
+
+struct library_state {
+    char *random_state; // the C library's own, or an array of the program's
+    char own_random_state[RANDOM_STATE_BYTES];
+    unsigned short rand48[4];
+    char *option_argument;
+    int32_t option_index, file_mask;
+};
+
+static struct buffer first_environment; // of char *
+
+void process_note_environment(void) {
+    for (char **entry = environ; *entry != NULL; entry++) {
+        BUFFER_PUSH(&first_environment, char *, *entry);
+    }
+}
+
+static void save_settings(struct buffer *state) {
+    for (char **entry = environ; entry != NULL && *entry != NULL; entry++) {
+        bool is_new = true;
+        BUFFER_FOR_EACH(char *, first, &first_environment) { is_new &= *first != *entry; }
+        if (is_new) {
+            buffer_append_text(state, *entry);
+        }
+    }
+    buffer_append_text(state, "");
+}
+
+static void restore_settings(struct reader *state) {
+    for (const char *entry = reader_take_text(state); *entry != '\0'; entry = reader_take_text(state)) {
+        putenv((char *)entry);
+    }
+}
+
+// Leaving a state makes the generator note its position there. Returns the state that it left.
+static char *leave_random_state(void) {
+    static char elsewhere[RANDOM_STATE_BYTES];
+    return initstate(1, elsewhere, sizeof elsewhere);
+}
+
+// Returns whether std::cout and the others went through stdio. Asking for that changes nothing.
+static bool sync_streams_with_stdio(bool wanted) {
+    bool (*sync)(bool) = (bool (*)(bool))dlsym(RTLD_DEFAULT, "_ZNSt8ios_base15sync_with_stdioEb");
+    return sync == NULL || sync(wanted);
+}
+
+// Unless they are synced, they have buffers in the C++ library.
+static void flush_standard_streams(void) {
+    static const char *const names[] = {"_ZSt4cout", "_ZSt4clog"};
+    void (*flush)(void *) = (void (*)(void *))dlsym(RTLD_DEFAULT, "_ZNSo5flushEv");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        flush(dlsym(RTLD_DEFAULT, names[i]));
+    }
+}
+
+static struct library_state library_state(void) {
+    struct library_state saved = {.random_state = leave_random_state(),
+                                  .option_argument = optarg,
+                                  .option_index = optind,
+                                  .file_mask = (int32_t)umask(0)};
+    umask((mode_t)saved.file_mask);
+    if (arena_extent(page_number((uintptr_t)saved.random_state)).end == 0) {
+        memcpy(saved.own_random_state, saved.random_state, RANDOM_STATE_BYTES);
+    }
+    setstate(saved.random_state);
+    memcpy(saved.rand48, seed48(saved.rand48), 3 * sizeof *saved.rand48);
+    seed48(saved.rand48);
+    return saved;
+}
+
+void process_save(struct buffer *state) {
+    struct library_state library = library_state();
+    bool streams_are_synced = sync_streams_with_stdio(true);
+    if (!streams_are_synced) {
+        flush_standard_streams();
+    }
+    struct path_text directory = {""};
+    buffer_append_text(state, getcwd(directory.text, sizeof directory.text) != NULL ? directory.text : ".");
+    buffer_append_part(state, outgrow_resumed_start, (size_t)(outgrow_resumed_end - outgrow_resumed_start));
+    reopening_save(state);
+    BUFFER_PUSH(state, int64_t, streams_are_synced);
+
+    buffer_append(state, &library, sizeof library);
+    buffer_append_text(state, setlocale(LC_ALL, NULL));
+    save_settings(state);
+    signals_save(state);
+    exit_handlers_save(state);
+}
+
+void process_restore_early(struct reader *state) {
+    const char *directory = reader_take_text(state);
+    if (chdir(directory) != 0) {
+        fail("cannot resume: the program was working in %s: %s. Put that directory back.", directory, strerror(errno));
+    }
+    struct reader variables = reader_take_part(state);
+    memcpy(outgrow_resumed_start, variables.next, variables.left);
+    reopening_restore(state);
+    sync_streams_with_stdio(READ(state, int64_t));
+}
+
+void process_restore_late(struct reader *state) {
+    struct library_state saved = READ(state, struct library_state);
+    leave_random_state();
+    if (arena_extent(page_number((uintptr_t)saved.random_state)).end == 0) {
+        memcpy(saved.random_state, saved.own_random_state, RANDOM_STATE_BYTES);
+    }
+    setstate(saved.random_state);
+    seed48(saved.rand48);
+    optarg = saved.option_argument;
+    optind = saved.option_index;
+    umask((mode_t)saved.file_mask);
+    setlocale(LC_ALL, reader_take_text(state));
+    restore_settings(state);
+    signals_restore(state);
+    exit_handlers_restore(state);
+}

@@ -1,0 +1,153 @@
+#include "checkpoint/snapshot.h"
+
+#include "base/job.h"
+#include "base/settings.h"
+#include "checkpoint/digest.h"
+#include "checkpoint/holdings.h"
+#include "checkpoint/packing.h"
+#include "checkpoint/stage.h"
+#include "checkpoint/store.h"
+#include "memory/shared_heap.h"
+#include "openmp/queries.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Compressing may take this share of the time between checkpoints, and in any case this long.
+#define SHARE_FOR_COMPRESSING 0.005
+#define LEAST_SECONDS_FOR_COMPRESSING 0.02
+
+struct entry {
+    struct piece piece;
+    piece_digest digest;
+    size_t staged_at;
+};
+
+// A data file of the previous generation.
+struct old_file {
+    uint32_t generation;
+    size_t live_bytes;
+    bool is_linked, is_used;
+};
+
+static uint64_t generation;
+static double taken_at;
+static struct buffer entries, old_entries, old_files, heap_facts;
+static size_t next_old;
+static struct stage stage;
+static struct packer packer;
+
+static struct old_file *old_file_of(const struct piece *piece) {
+    BUFFER_FOR_EACH(struct old_file, file, &old_files) {
+        if (file->generation == piece->generation) {
+            return file;
+        }
+    }
+    BUFFER_PUSH(&old_files, struct old_file, .generation = piece->generation);
+    return old_file_of(piece);
+}
+
+// A file that is mostly outdated is left behind, and so the generations take at most twice the room of their data.
+static void link_old_files(uint64_t previous) {
+    old_files.size = 0;
+    BUFFER_FOR_EACH(struct entry, old, &old_entries) { old_file_of(&old->piece)->live_bytes += old->piece.stored; }
+    BUFFER_FOR_EACH(struct old_file, file, &old_files) {
+        struct stat status;
+        struct path_text path = store_data_path(GENERATION, previous, job.rank, file->generation);
+        file->is_linked = stat(path.text, &status) == 0 && 2 * file->live_bytes >= (size_t)status.st_size &&
+                          link(path.text, store_data_path(PARTIAL, generation, job.rank, file->generation).text) == 0;
+    }
+}
+
+// Null if the previous generation does not have these contents there.
+static const struct piece *unchanged(const struct entry *entry) {
+    const struct entry *old = BUFFER_ITEMS(&old_entries, struct entry);
+    size_t count = BUFFER_COUNT(&old_entries, struct entry);
+    while (next_old < count && old[next_old].piece.address < entry->piece.address) {
+        next_old++;
+    }
+    if (next_old == count) {
+        return NULL;
+    }
+    old += next_old;
+    bool same = old->piece.address == entry->piece.address && old->piece.size == entry->piece.size &&
+                old->digest == entry->digest && old_file_of(&old->piece)->is_linked;
+    return same ? &old->piece : NULL;
+}
+
+static void take_piece(void *unused, struct range addresses, const void *bytes) {
+    (void)unused;
+    size_t size = range_length(addresses);
+    struct entry entry = {{.address = addresses.start, .generation = (uint32_t)generation, .size = (uint32_t)size},
+                          digest_piece(bytes, size),
+                          NOT_STAGED};
+    const struct piece *old = unchanged(&entry);
+    if (old != NULL) {
+        entry.piece = *old;
+        old_file_of(old)->is_used = true;
+    } else {
+        entry.staged_at = stage_put(&stage, bytes, size);
+        if (entry.staged_at == NOT_STAGED) {
+            packer_add(&packer, &entry.piece, bytes);
+        }
+    }
+    buffer_append(&entries, &entry, sizeof entry);
+}
+
+void snapshot_take(uint64_t number, uint64_t previous, struct reader wanted) {
+    if (previous == generation) { // otherwise the last snapshot was never published, and the one before it still counts
+        buffer_free(&old_entries);
+        old_entries = entries;
+    } else {
+        buffer_free(&entries);
+    }
+    entries = (struct buffer){0};
+    next_old = 0;
+    generation = number;
+    double now = omp_get_wtime();
+    double seconds = LEAST_SECONDS_FOR_COMPRESSING + (SHARE_FOR_COMPRESSING * (now - taken_at));
+    taken_at = now;
+    link_old_files(previous);
+    packer = packer_open(store_data_path(PARTIAL, generation, job.rank, generation).text, seconds);
+    stage = stage_open(holdings_room(), settings.local_directory[0] != '\0' ? settings.local_directory : NULL);
+    heap_facts = shared_heap_describe();
+    holdings_visit(wanted, take_piece, NULL);
+}
+
+static int write_data(void) {
+    packer_go_direct(&packer);
+    BUFFER_FOR_EACH(struct entry, entry, &entries) {
+        if (entry->staged_at != NOT_STAGED && packer.error == 0) {
+            const void *bytes = stage_get(&stage, entry->staged_at, entry->piece.size);
+            if (bytes == NULL) {
+                packer.error = errno;
+                break;
+            }
+            packer_add(&packer, &entry->piece, bytes);
+        }
+    }
+    stage_close(&stage);
+    BUFFER_FOR_EACH(struct old_file, file, &old_files) {
+        if (file->is_linked && !file->is_used) {
+            disk_remove(store_data_path(PARTIAL, generation, job.rank, file->generation).text);
+        }
+    }
+    return packer_close(&packer);
+}
+
+int snapshot_write(void) {
+    int error = write_data();
+    struct buffer index = {0};
+    BUFFER_PUSH(&index, uint64_t, BUFFER_COUNT(&entries, struct entry) * sizeof(struct piece));
+    BUFFER_FOR_EACH(struct entry, entry, &entries) { buffer_append(&index, &entry->piece, sizeof entry->piece); }
+    buffer_append_part(&index, heap_facts.bytes, heap_facts.size);
+    if (error == 0 &&
+        !(sealed_save(store_index_path(PARTIAL, generation, job.rank).text, INDEX_MAGIC, generation, &index) &&
+          disk_sync_path(store_path(PARTIAL, generation).text))) {
+        error = errno;
+    }
+    buffer_free(&index);
+    buffer_free(&heap_facts);
+    return error;
+}

@@ -1,0 +1,39 @@
+// The checkpoint directory. Every change to it is one rename, so a crash leaves it in order. Only the paths are for
+// ranks other than 0.
+//
+//   generation-N/   manifest, and each rank's index and data files; unchanged data is a link to an older file
+//   partial-N/      the same, while it is being written
+//   undo-N/         each rank's journal, from the moment of generation N on
+#pragma once
+
+#include "os/disk.h"
+
+#define GENERATION "generation-"
+#define PARTIAL "partial-"
+#define UNDO "undo-"
+
+struct path_text store_path(const char *prefix, uint64_t number);
+struct path_text store_index_path(const char *prefix, uint64_t number, int rank);
+struct path_text store_data_path(const char *prefix, uint64_t number, int rank, uint64_t written_in);
+
+// Of uint64_t, ascending.
+struct buffer store_list(const char *prefix);
+
+// Makes the directory, makes its name absolute, and locks it for as long as this process lives. If it cannot, it
+// explains why.
+bool store_claim(char directory[PATH_MAX]);
+
+// Makes one of the above, and returns when the disk has it.
+bool store_add(const char *prefix, uint64_t number);
+
+// Makes a partial generation the newest, and removes all but the one before it.
+bool store_publish(uint64_t number);
+
+// Removes those from `first` on, the newest first.
+void store_remove_from(const char *prefix, uint64_t first);
+
+// Removes all that a run left, in one step. With `keeps_generations`, only the journals go.
+void store_clear(bool keeps_generations);
+
+// The directory for a rank's scratch files.
+const char *store_scratch_directory(void);

@@ -1,0 +1,123 @@
+// Persistent data, checkpoints and transactions; docs/checkpoints.md explains them. Under other compilers they do
+// nothing, so a program may keep a copy of this file. Call them from serial code, unless it says otherwise.
+#ifndef OUTGROW_H
+#define OUTGROW_H
+
+#include <stddef.h>
+
+enum outgrow_type {
+    OUTGROW_TYPE_FLOAT,
+    OUTGROW_TYPE_DOUBLE,
+    OUTGROW_TYPE_INT8,
+    OUTGROW_TYPE_UINT8,
+    OUTGROW_TYPE_INT16,
+    OUTGROW_TYPE_UINT16,
+    OUTGROW_TYPE_INT32,
+    OUTGROW_TYPE_UINT32,
+    OUTGROW_TYPE_INT64,
+    OUTGROW_TYPE_UINT64,
+    OUTGROW_TYPE_BYTE,   // for structs: the last dimension is the size of one
+    OUTGROW_TYPE_POINTER // into a persistent object, wherever that lies in the next run
+};
+
+static inline size_t outgrow_type_bytes(enum outgrow_type type) {
+    static const unsigned char bytes[] = {4, 8, 1, 1, 2, 2, 4, 4, 8, 8, 1, sizeof(void *)};
+    return bytes[type];
+}
+
+#ifdef __OUTGROW__
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+// Marks memory as persistent, and fills it if the checkpoint has this name. The last dimension varies fastest.
+void outgrow_persist(const char *name, void *address, enum outgrow_type type, int rank, const size_t *shape);
+
+// Persistent memory that starts as zeros, and has the same address in every run. It is never freed. What the second
+// returns may be larger than the memory of all ranks.
+void *outgrow_allocate(const char *name, enum outgrow_type type, int rank, const size_t *shape);
+void *outgrow_allocate_in_file(const char *name, enum outgrow_type type, int rank, const size_t *shape);
+
+// Takes the mark off, as before freeing the memory.
+void outgrow_forget(const char *name);
+
+// Whether the run started without a checkpoint.
+int outgrow_first_run(void);
+
+// Saves, and goes on while the data is being written. The second does so only if the time has come, or a signal. In a
+// parallel region all threads must call them, as they would a barrier.
+void outgrow_checkpoint(void);
+void outgrow_checkpoint_if_due(void);
+
+// A transaction on the persistent data. The last two return zero if the data is on the disk, or else as it was.
+void outgrow_begin(void);
+int outgrow_commit(void);
+int outgrow_abort(void);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#define OUTGROW_IS_(type, variable) __is_same(__remove_cvref(decltype(variable)), type)
+#define OUTGROW_IS_POINTER_(variable) __is_pointer(__remove_cvref(decltype(variable)))
+#else
+#define OUTGROW_IS_(type, variable) __builtin_types_compatible_p(__typeof__(variable), type)
+#define OUTGROW_IS_POINTER_(variable)                                                                                  \
+    (__builtin_classify_type(variable) == 5 && OUTGROW_IS_(__typeof__(((void)0, variable)), variable))
+#endif
+
+#define OUTGROW_TYPE_OF_(variable)                                                                                     \
+    (OUTGROW_IS_(float, variable)                                      ? OUTGROW_TYPE_FLOAT                            \
+     : OUTGROW_IS_(double, variable)                                   ? OUTGROW_TYPE_DOUBLE                           \
+     : OUTGROW_IS_(int, variable)                                      ? OUTGROW_TYPE_INT32                            \
+     : OUTGROW_IS_(long, variable) || OUTGROW_IS_(long long, variable) ? OUTGROW_TYPE_INT64                            \
+     : OUTGROW_IS_(unsigned, variable)                                 ? OUTGROW_TYPE_UINT32                           \
+     : OUTGROW_IS_(unsigned long, variable)                            ? OUTGROW_TYPE_UINT64                           \
+     : OUTGROW_IS_POINTER_(variable)                                   ? OUTGROW_TYPE_POINTER                          \
+                                                                       : OUTGROW_TYPE_BYTE)
+
+// Marks a variable under its own name. A struct or an array counts as bytes.
+#define OUTGROW_PERSIST(variable)                                                                                      \
+    do {                                                                                                               \
+        size_t outgrow_size_ = sizeof(variable);                                                                       \
+        enum outgrow_type outgrow_type_ = OUTGROW_TYPE_OF_(variable);                                                  \
+        outgrow_persist(#variable, (void *)&(variable), outgrow_type_, outgrow_type_ == OUTGROW_TYPE_BYTE,             \
+                        &outgrow_size_);                                                                               \
+    } while (0)
+
+#else
+
+#include <stdlib.h>
+
+static inline void outgrow_persist(const char *name, void *address, enum outgrow_type type, int rank,
+                                   const size_t *shape) {
+    (void)name, (void)address, (void)type, (void)rank, (void)shape;
+}
+
+static inline void *outgrow_allocate(const char *name, enum outgrow_type type, int rank, const size_t *shape) {
+    size_t count = 1;
+    for ((void)name; rank > 0; rank--) {
+        count *= shape[rank - 1];
+    }
+    return calloc(count, outgrow_type_bytes(type));
+}
+
+static inline void *outgrow_allocate_in_file(const char *name, enum outgrow_type type, int rank, const size_t *shape) {
+    return outgrow_allocate(name, type, rank, shape);
+}
+
+static inline void outgrow_forget(const char *name) { (void)name; }
+static inline int outgrow_first_run(void) { return 1; }
+static inline void outgrow_checkpoint(void) {}
+static inline void outgrow_checkpoint_if_due(void) {}
+static inline void outgrow_begin(void) {}
+static inline int outgrow_commit(void) { return 0; }
+static inline int outgrow_abort(void) { return -1; }
+
+#define OUTGROW_PERSIST(variable) ((void)0)
+
+#endif
+#endif

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <stdio.h>
+
+// For the replacements of open and fopen, before they call the original. The path is relative to `directory`.
+void file_changes_before_open(int directory, const char *path, int flags);
+void file_changes_before_fopen(const char *path, const char *mode);

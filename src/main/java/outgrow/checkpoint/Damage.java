@@ -1,0 +1,13 @@
+package outgrow.checkpoint;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A file of a generation is missing or not as it was written. */
+final class Damage extends IOException {
+    private static final long serialVersionUID = 1;
+
+    Damage(Path file, String what) {
+        super(file + " " + what);
+    }
+}

@@ -1,0 +1,140 @@
+package outgrow.checkpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.testing.Metrics;
+import outgrow.testing.Outcome;
+import outgrow.testing.Shell;
+import outgrow.testing.Subject;
+
+/** outgrow.h, its Fortran module, and `outgrow checkpoint`. */
+class MarkedDataTest {
+    private static final String MARKED = "src/test/c/checkpoint/marked.c";
+    private static final String FORTRAN = "src/test/fortran/checkpoint/marked.f90";
+    private static final Path SAMPLE = Shell.ROOT.resolve("src/test/resources/formats/checkpoint-1");
+
+    @TempDir
+    Path directory;
+
+    private Shell shell() {
+        return Shell.in(directory).with("OUTGROW_CHECKPOINT", "saved");
+    }
+
+    private void assertResultOf(int steps) {
+        Shell oracle = Shell.in(directory.resolve("stock"));
+        oracle.run(Subject.of(MARKED).stock(), "forks", steps).expectSuccess();
+        assertThat(directory.resolve("result.txt"))
+                .hasSameTextualContentAs(oracle.directory().resolve("result.txt"));
+    }
+
+    @Test
+    void aFinishedRunIsExtendedByAnotherBuild() {
+        shell().mpirun(4, Subject.of(MARKED).distributed(), "forks", 5).expectSuccess();
+        shell().outgrow("cc", "-O1", "-DREBUILT", Shell.ROOT.resolve(MARKED)).expectSuccess();
+        shell().mpirun(3, "./a.out", "region", 50).expectSuccess();
+        assertResultOf(50);
+        assertThat(directory.resolve("appended.txt")).hasSameTextualContentAs(directory.resolve("stock/appended.txt"));
+    }
+
+    @Test
+    void transactionsNeedNoDirectory() {
+        Shell.in(directory)
+                .mpirun(3, Subject.of(MARKED).distributed(), "forks", 5)
+                .expectSuccess();
+        assertResultOf(5);
+    }
+
+    @Test
+    void anotherShapeIsRefused() {
+        shell().mpirun(2, Subject.of(MARKED).distributed(), "forks", 1).expectSuccess();
+        shell().outgrow("cc", "-DSIDE=20", Shell.ROOT.resolve(MARKED)).expectSuccess();
+        Outcome outcome = shell().run("./a.out", "forks", 2);
+        assertThat(outcome.err())
+                .contains("'field' is double[20][20] in the program, but double[300][300] in the checkpoint");
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(shell().outgrow("checkpoint", "check", "saved").expectSuccess())
+                .contains("generation 2: whole");
+    }
+
+    @Test
+    void fortran() {
+        Subject subject = Subject.of(FORTRAN);
+        String first = "T 0 1  0.0  7.0 12502500\n";
+        assertThat(shell().run(subject.stock()).expectSuccess()).isEqualTo(first);
+        assertThat(shell().mpirun(2, subject.distributed()).expectSuccess()).isEqualTo(first);
+        assertThat(shell().mpirun(3, subject.distributed()).expectSuccess()).isEqualTo("F 0 2 -1.0  9.0 25005000\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"userfaultfd", "mprotect"})
+    void anArrayInAFileExceedsTheMemoryOfAllRanks(String pages) throws IOException {
+        Shell shell =
+                shell().with("OUTGROW_MEMORY", "100M").with("OUTGROW_PAGES", pages.equals("mprotect") ? pages : "");
+        Path program = Subject.of("src/test/c/checkpoint/large.c").distributed();
+        assertThat(Metrics.of(shell, 2, program, 240).ranks()).allMatch(rank -> rank.peakBytes() < 110 << 20);
+        assertThat(shell.mpirun(1, program, 240).expectSuccess()).isEqualTo("round 2, 0 wrong, status 0\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            OUTGROW_PERSIST(n); OUTGROW_PERSIST(n);                             | two persistent objects are called 'n'
+            outgrow_persist("a", malloc(8), OUTGROW_TYPE_INT64, 1, &n);         | the program has no int64[900] at
+            outgrow_persist("a", NULL, OUTGROW_TYPE_INT64, 0, NULL);            | the program has no int64 at
+            OUTGROW_PERSIST(n); outgrow_begin(); outgrow_begin();               | They do not nest
+            outgrow_abort();                                                    | outside a transaction
+            _Pragma("omp parallel") _Pragma("omp single") outgrow_checkpoint(); | by one thread of a team
+            """)
+    void misuseIsExplained(String statements, String message) {
+        shell().write(
+                        "main.cpp",
+                        "#include <outgrow.h>\n#include <stdlib.h>\nint main() { size_t n = 900; " + statements + " }");
+        shell().outgrow("c++", "main.cpp").expectSuccess();
+        Outcome outcome = shell().mpirun(2, "./a.out");
+        assertThat(outcome.err()).contains(message);
+        assertThat(outcome.status()).isEqualTo(1);
+    }
+
+    /** It is of two runs of the Fortran program, on two ranks. */
+    @Test
+    void aCheckpointOfVersion1Opens() throws IOException {
+        shell().run("cp", "-r", SAMPLE, "saved").expectSuccess();
+        assertThat(shell().outgrow("checkpoint", "list", "saved").expectSuccess())
+                .contains(
+                        "generation 2: marked data",
+                        "by 2 ranks",
+                        "field  float[2][3]",
+                        "counts  int64[5000][2]",
+                        "phase  byte[16]");
+        shell().outgrow("checkpoint", "export", "saved", "counts", "counts.nc").expectSuccess();
+        assertThat(shell().run("ncdump", "counts.nc").out()).contains("int64 counts(y, x)", "0, 2,", "0, 10000 ;");
+        shell().outgrow("checkpoint", "export", "saved", "field", "field.nc", "--generation", 1)
+                .expectSuccess();
+        assertThat(shell().run("ncdump", "field.nc").out()).containsIgnoringWhitespaces("field = 1, 1, 2, 1, 1, 1 ;");
+        assertThat(shell().outgrow("checkpoint", "export", "saved", "feld", "out.nc")
+                        .err())
+                .contains("Choose one of [step");
+        assertThat(shell().mpirun(3, Subject.of(FORTRAN).distributed()).expectSuccess())
+                .isEqualTo("F 0 3 -0.0 12.0 37507500\n");
+    }
+
+    @Test
+    void aJournalOfVersion1IsApplied() throws IOException {
+        shell().run("cp", "-r", SAMPLE, "saved").expectSuccess();
+        Files.copy(
+                SAMPLE.resolveSibling("journal-1"),
+                Files.createDirectory(directory.resolve("saved/undo-2")).resolve("rank-0"));
+        Path changed = shell().write("changed.txt", "AFTER, and longer");
+        Path made = shell().write("made.txt", "");
+        shell().run(Subject.of(FORTRAN).distributed()).expectSuccess();
+        assertThat(changed).hasContent("before");
+        assertThat(made).doesNotExist();
+    }
+}
