@@ -91,6 +91,10 @@ static bool was_recovered(const struct object *old) {
 // Null unless the checkpoint has it, and this run has not had it yet.
 static const struct object *old_version_of(const struct object *object) {
     const struct object *old = recovery_is_closed ? NULL : find(recovered.objects, object->name);
+    if (old == NULL && !recovery_is_closed && recovered.objects.left > 0) {
+        report_line("outgrow: warning: the checkpoint has nothing called '%s', so that keeps what it holds now.",
+                    object->name);
+    }
     if (old == NULL || was_recovered(old)) {
         return NULL;
     }
@@ -205,8 +209,12 @@ struct buffer objects_addresses(void) {
     return set;
 }
 
-void objects_close_recovery(void) {
-    for (struct reader list = recovered.objects; !recovery_is_closed && list.left > 0;) {
+void objects_before_saving(void) {
+    if (recovery_is_closed) {
+        return;
+    }
+    recovery_is_closed = true;
+    for (struct reader list = recovered.objects; list.left > 0;) {
         const struct object *old = reader_take(&list, sizeof *old);
         if (!was_recovered(old)) {
             report_line("outgrow: warning: the checkpoint has '%s', which this run has not marked. New generations "
@@ -214,5 +222,5 @@ void objects_close_recovery(void) {
                         old->name);
         }
     }
-    recovery_is_closed = true;
+    pointers_warn_of_unmarked(&objects);
 }

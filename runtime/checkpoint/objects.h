@@ -12,8 +12,8 @@ bool objects_are_in_use(void);
 // A normalised range set.
 struct buffer objects_addresses(void);
 
-// Before the first checkpoint of the run: warns of the old objects that it will lack.
-void objects_close_recovery(void);
+// Before the first checkpoint of a run, it warns of what that will lack.
+void objects_before_saving(void);
 
 void objects_clear(const struct object *object);
 

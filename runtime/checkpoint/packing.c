@@ -2,7 +2,6 @@
 
 #include "base/checksum.h"
 #include "codec/bounded/libraries.h"
-#include "os/machine.h"
 #include "os/mapping.h"
 
 #include <errno.h>
@@ -33,11 +32,11 @@ static bool has_zstd(void) {
     return compress != NULL;
 }
 
-struct packer packer_open(const char *path, double seconds) {
+struct packer packer_open(const char *path, size_t bytes_to_compress) {
     int file = disk_open(path, O_WRONLY | O_CREAT | O_EXCL);
     int error = file < 0 ? errno : 0;
-    return (struct packer){file, error, mapping_anywhere(BATCH_BYTES + PIECE_BYTES), .seconds_left = seconds,
-                           .compressor = has_zstd() ? new_compressor() : NULL};
+    return (struct packer){file, error, mapping_anywhere(BATCH_BYTES + PIECE_BYTES),
+                           .bytes_to_compress = bytes_to_compress, .compressor = has_zstd() ? new_compressor() : NULL};
 }
 
 void packer_go_direct(struct packer *packer) { fcntl(packer->file, F_SETFL, O_DIRECT); }
@@ -55,14 +54,13 @@ static void flush(struct packer *packer, size_t size) {
 
 // Returns zero if it does not pay. Each vain try makes the next one later.
 static size_t try_compressing(struct packer *packer, const void *bytes, size_t size) {
-    if (packer->compressor == NULL || packer->seconds_left <= 0 || packer->to_skip > 0) {
+    if (packer->compressor == NULL || packer->bytes_to_compress < size || packer->to_skip > 0) {
         packer->to_skip -= packer->to_skip > 0;
         return 0;
     }
-    double start = machine_seconds();
     size_t stored =
         compress(packer->compressor, packer->bytes + packer->used, size / WORTHWHILE_RATIO, bytes, size, ZSTD_LEVEL);
-    packer->seconds_left -= machine_seconds() - start;
+    packer->bytes_to_compress -= size;
     bool pays = stored < size; // an error is a huge number
     packer->to_skip = packer->skipped_last =
         pays ? 0 : (unsigned)min_size((2 * packer->skipped_last) + 1, MOST_SKIPPED);

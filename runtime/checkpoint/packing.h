@@ -7,13 +7,13 @@ struct packer {
     int file, error;
     char *bytes;
     size_t used, flushed;
-    double seconds_left; // for compressing
+    size_t bytes_to_compress;
     unsigned to_skip, skipped_last;
     void *compressor;
 };
 
-// Compressing takes a core from the program, so it stops after `seconds`.
-struct packer packer_open(const char *path, double seconds);
+// Compressing takes a core from the program, so it stops after so many bytes.
+struct packer packer_open(const char *path, size_t bytes_to_compress);
 
 // From here on nobody waits for the writes, so they may bypass the page cache, which spares the program's cores.
 void packer_go_direct(struct packer *packer);

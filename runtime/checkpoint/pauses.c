@@ -2,6 +2,7 @@
 
 #include "base/private_heap.h"
 #include "checkpoint/interface.h"
+#include "checkpoint/language_buffers.h"
 #include "checkpoint/objects.h"
 #include "checkpoint/process.h"
 #include "checkpoint/recovery.h"
@@ -20,7 +21,6 @@
 #include "openmp/team.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <time.h>
 
 static struct identity identity;
@@ -38,8 +38,9 @@ static struct buffer begin_manifest(enum checkpoint_kind kind) {
 }
 
 static void save_objects(void) {
-    objects_close_recovery();
-    fflush(NULL);
+    objects_before_saving();
+    buffers_flush_all();
+    netcdf_sync_all();
     struct buffer manifest = begin_manifest(NAMED);
     buffer_append_part(&manifest, NULL, 0);
     buffer_append_part(&manifest, NULL, 0);
@@ -63,7 +64,7 @@ static struct buffer live_addresses(const struct buffer *threads) {
             start = fact->start + fact->value;
         }
     }
-    BUFFER_PUSH(&set, struct range, start, HEAP_ADDRESSES.end);
+    BUFFER_PUSH(&set, struct range, start, ADDRESS_LIMIT);
     buffer_free(&facts);
     range_set_normalise(&set, 1);
     return set;
@@ -206,7 +207,7 @@ void outgrow_checkpoint_if_due(void) {
     }
 }
 
-int outgrow_first_run(void) { return recovered.generation == 0; }
+int outgrow_first_run(void) { return recovered.generation == 0 || resumes_automatically(); }
 
 void pauses_init(struct identity given, void (*stop)(int status)) {
     identity = given;

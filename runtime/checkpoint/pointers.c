@@ -2,6 +2,8 @@
 
 #include "checkpoint/interface.h"
 #include "checkpoint/recovery.h"
+#include "memory/arena.h"
+#include "memory/shared_heap.h"
 
 struct move {
     const struct object *old;
@@ -68,4 +70,31 @@ void pointers_note_recovered(const struct object *old, const struct object *obje
         kept += !mend(pointer);
     }
     waiting.size = kept * sizeof(struct waiting_pointer);
+}
+
+static bool is_marked(const struct buffer *list, uintptr_t place) {
+    bool marked = false;
+    BUFFER_FOR_EACH(struct object, object, list) {
+        marked |= object->type == OUTGROW_TYPE_POINTER && range_holds(object_range(object), place);
+    }
+    return marked;
+}
+
+void pointers_warn_of_unmarked(const struct buffer *list) {
+    BUFFER_FOR_EACH(struct object, object, list) {
+        size_t each = object->type == OUTGROW_TYPE_BYTE && object->rank > 0 ? object->shape[object->rank - 1] : 0;
+        uintptr_t end = object->address + min_size(min_size(each, object->size), PAGE_BYTES);
+        for (uintptr_t place = round_up(object->address, sizeof place); place + sizeof place <= end;
+             place += sizeof place) {
+            uintptr_t value = *(const uintptr_t *)place;
+            if (range_holds(HEAP_ADDRESSES, value) && shared_room((const void *)value, 1) == 1 &&
+                !is_marked(list, place)) {
+                report_line(
+                    "outgrow: warning: '%s' seems to hold a pointer or an allocatable array at byte %zu, which will "
+                    "lead nowhere in the next run. Mark what it holds instead.",
+                    object->name, place - object->address);
+                break;
+            }
+        }
+    }
 }

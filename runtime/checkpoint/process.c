@@ -2,11 +2,11 @@
 
 #include "base/private_heap.h"
 #include "checkpoint/exit_handlers.h"
+#include "checkpoint/language_buffers.h"
 #include "io/reopening.h"
 #include "memory/arena.h"
 #include "os/signals.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -42,6 +42,12 @@ static void save_settings(struct buffer *state) {
             buffer_append_text(state, *entry);
         }
     }
+    BUFFER_FOR_EACH(char *, first, &first_environment) {
+        struct path_text name = path_of("%.*s", (int)strcspn(*first, "="), *first);
+        if (name.text[0] != '\0' && getenv(name.text) == NULL) {
+            buffer_append_text(state, name.text); // which putenv takes away
+        }
+    }
     buffer_append_text(state, "");
 }
 
@@ -55,21 +61,6 @@ static void restore_settings(struct reader *state) {
 static char *leave_random_state(void) {
     static char elsewhere[RANDOM_STATE_BYTES];
     return initstate(1, elsewhere, sizeof elsewhere);
-}
-
-// Returns whether std::cout and the others went through stdio. Asking for that changes nothing.
-static bool sync_streams_with_stdio(bool wanted) {
-    bool (*sync)(bool) = (bool (*)(bool))dlsym(RTLD_DEFAULT, "_ZNSt8ios_base15sync_with_stdioEb");
-    return sync == NULL || sync(wanted);
-}
-
-// Unless they are synced, they have buffers in the C++ library.
-static void flush_standard_streams(void) {
-    static const char *const names[] = {"_ZSt4cout", "_ZSt4clog"};
-    void (*flush)(void *) = (void (*)(void *))dlsym(RTLD_DEFAULT, "_ZNSo5flushEv");
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        flush(dlsym(RTLD_DEFAULT, names[i]));
-    }
 }
 
 static struct library_state library_state(void) {
@@ -89,15 +80,12 @@ static struct library_state library_state(void) {
 
 void process_save(struct buffer *state) {
     struct library_state library = library_state();
-    bool streams_are_synced = sync_streams_with_stdio(true);
-    if (!streams_are_synced) {
-        flush_standard_streams();
-    }
+    size_t unread = buffers_settle_standard_streams();
     struct path_text directory = {""};
     buffer_append_text(state, getcwd(directory.text, sizeof directory.text) != NULL ? directory.text : ".");
     buffer_append_part(state, outgrow_resumed_start, (size_t)(outgrow_resumed_end - outgrow_resumed_start));
-    reopening_save(state);
-    BUFFER_PUSH(state, int64_t, streams_are_synced);
+    reopening_save(state, unread);
+    BUFFER_PUSH(state, int64_t, buffers_sync_with_stdio(true));
 
     buffer_append(state, &library, sizeof library);
     buffer_append_text(state, setlocale(LC_ALL, NULL));
@@ -114,7 +102,7 @@ void process_restore_early(struct reader *state) {
     struct reader variables = reader_take_part(state);
     memcpy(outgrow_resumed_start, variables.next, variables.left);
     reopening_restore(state);
-    sync_streams_with_stdio(READ(state, int64_t));
+    buffers_sync_with_stdio(READ(state, int64_t));
 }
 
 void process_restore_late(struct reader *state) {

@@ -28,8 +28,9 @@ static bool all_agree(bool own) { return transport_minimum(own) != 0; }
 static bool is_for_this_job(const struct manifest *saved, struct identity identity) {
     const char *other = saved->kind != AUTOMATIC                  ? NULL
                         : saved->identity.build != identity.build ? "another build of the program or its libraries"
-                        : saved->identity.arguments != identity.arguments ? "other arguments"
-                                                                          : NULL;
+                        : saved->identity.arguments != identity.arguments
+                            ? "other arguments, or in another working directory"
+                            : NULL;
     if (other != NULL) {
         report_line(
             "outgrow: error: the checkpoint in %s is of a run with %s. Start the program as it was then, or name "
@@ -88,12 +89,12 @@ static bool prepare_directory(struct identity identity) {
     bool is_own = recovered.generation > 0 || (disk_load(owner.text, &saved) && saved.size == sizeof identity &&
                                                memcmp(saved.bytes, &identity, saved.size) == 0);
     buffer_free(&saved);
-    if (is_own && !rollback_files(recovered.generation)) {
+    if (is_own && !store_is_settled() && !rollback_files(recovered.generation)) {
         return false;
     }
-    store_remove_from(UNDO, recovered.generation);
-    store_remove_from(PARTIAL, 0);
-    bool ready = store_add(UNDO, recovered.generation) &&
+    store_remove_from(GENERATION, recovered.generation + 1);
+    store_settle(store_is_settled() ? 0 : recovered.generation);
+    bool ready = store_add_journals(recovered.generation) &&
                  (recovered.generation > 0 || disk_save(owner.text, &identity, sizeof identity));
     if (!ready) {
         report_line("outgrow: warning: cannot write to %s: %s.", settings.checkpoint_directory, strerror(errno));
@@ -102,7 +103,7 @@ static bool prepare_directory(struct identity identity) {
 }
 
 static bool sees_directory(void) {
-    bool sees = access(path_of("%s/lock", settings.checkpoint_directory).text, F_OK) == 0;
+    bool sees = access(path_of("%s/" STORE_LOCK, settings.checkpoint_directory).text, F_OK) == 0;
     if (!sees) {
         report_line(
             "outgrow: error: rank %d does not see %s. Put OUTGROW_CHECKPOINT on a file system that all nodes share.",

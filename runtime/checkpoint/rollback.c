@@ -60,6 +60,12 @@ static bool list_steps(struct step step, struct buffer *steps) {
         const struct record *record = read_record(file, step.offset);
         if (record == NULL) {
             sound = is_last(file, step.offset, (size_t)status.st_size - step.offset);
+            if (sound) {
+                report_line(
+                    "outgrow: warning: the last record of %s is not whole. A crash can cause that; if it was damage "
+                    "instead, one change to the program's files is not undone.",
+                    journal_path(&step).text);
+            }
             break;
         }
         step.meeting = record->meeting;
@@ -69,11 +75,39 @@ static bool list_steps(struct step step, struct buffer *steps) {
     disk_close(file);
     if (!sound) {
         report_line(
-            "outgrow: error: %s is damaged, so the program's files cannot be put back as they were. Remove it to "
+            "outgrow: error: %s is damaged, so the program's files cannot be put back as they were. Empty it to "
             "resume with the files as they are, or the whole checkpoint to start afresh.",
             journal_path(&step).text);
     }
     return sound;
+}
+
+// A journal's paths are absolute, so in a copy of a run's directory it would change the original's files.
+static bool is_of_this_place(const char *journals) {
+    struct buffer place = {0};
+    disk_load(path_of("%s/" JOURNAL_PLACE, journals).text, &place);
+    buffer_append(&place, "", 1);
+    bool same = strcmp(place.bytes, store_working_directory()) == 0;
+    if (!same) {
+        report_line("outgrow: error: a run in %s left changes to its files that are yet to be undone. Resume it there, "
+                    "or empty "
+                    "the files %s/rank-* to go on with the files as they are.",
+                    place.bytes, journals);
+    }
+    buffer_free(&place);
+    return same;
+}
+
+static bool has_journal(uint64_t generation) {
+    struct path_text first = journal_path(&(struct step){.journal = generation});
+    bool exists = access(first.text, F_OK) == 0;
+    if (!exists) {
+        report_line(
+            "outgrow: error: %s is missing, so the program's files cannot be put back as they were. Make an empty one "
+            "to resume with the files as they are.",
+            first.text);
+    }
+    return exists;
 }
 
 static bool list_journal(uint64_t journal, struct buffer *steps) {
@@ -85,12 +119,13 @@ static bool list_journal(uint64_t journal, struct buffer *steps) {
                     "resume all the same, or the whole checkpoint to start afresh.",
                     mark.text);
     }
+    size_t before = steps->size;
     struct buffer ranks = disk_list(directory.text, "rank-");
     BUFFER_FOR_EACH(uint64_t, rank, &ranks) {
         sound = sound && list_steps((struct step){.journal = journal, .rank = *rank}, steps);
     }
     buffer_free(&ranks);
-    return sound;
+    return sound && (steps->size == before || is_of_this_place(directory.text));
 }
 
 static int latest_first(const void *one, const void *other) {
@@ -105,25 +140,38 @@ static int latest_first(const void *one, const void *other) {
     return (keys[i][0] < keys[i][1]) - (keys[i][0] > keys[i][1]);
 }
 
-static bool undo(const struct record *record, const char *path) {
-    if (record->kind == WAS_ABSENT) {
-        // A directory that others have put files in stays.
-        return disk_remove(path) ? disk_sync_path(path_of_parent(path).text) : errno == ENOENT || errno == ENOTEMPTY;
+static bool make_again(const struct record *record, const char *path) {
+    const char *contents = path + record->path_bytes;
+    struct stat status;
+    mode_t kind = record->kind == WAS_DIRECTORY ? S_IFDIR : record->kind == WAS_LINK ? 0 : S_IFREG;
+    if (lstat(path, &status) == 0 && (status.st_mode & S_IFMT) != kind) {
+        disk_remove(path);
+    }
+    if (record->kind == WAS_DIRECTORY || record->kind == WAS_LINK) {
+        return record->kind == WAS_LINK ? symlink(path_of("%.*s", (int)record->data_bytes, contents).text, path) == 0
+                                        : disk_make_directory(path);
     }
     int file = disk_open(path, O_WRONLY | O_CREAT);
-    if (file < 0) {
-        return errno == ENOENT; // its directory was temporary
-    }
-    bool done = record->kind == HAD_BYTES
-                    ? disk_write(file, path + record->path_bytes, record->data_bytes, (off_t)record->number)
-                    : disk_resize(file, (off_t)record->number);
-    // The record of a file's size comes last.
-    if (record->kind == HAD_SIZE) {
+    bool done =
+        file >= 0 && (record->kind == HAD_BYTES ? disk_write(file, contents, record->data_bytes, (off_t)record->number)
+                                                : disk_resize(file, (off_t)record->number) && disk_sync(file));
+    if (done && record->kind == HAD_SIZE) {
         fchmod(file, record->mode);
-        done = done && disk_sync(file) && disk_sync_path(path_of_parent(path).text);
     }
     disk_close(file);
     return done;
+}
+
+// A file's bytes are followed by the record of its size, which syncs them.
+static bool undo(const struct record *record, const char *path) {
+    struct path_text parent = path_of_parent(path);
+    if (record->kind == WAS_ABSENT) {
+        // A directory that others have put files in stays.
+        return disk_remove(path) ? disk_sync_path(parent.text)
+                                 : errno == ENOENT || errno == ENOTDIR || errno == ENOTEMPTY;
+    }
+    return disk_make_directories(parent.text) && make_again(record, path) &&
+           (record->kind == HAD_BYTES || disk_sync_path(parent.text));
 }
 
 static bool take_step(const struct step *step) {
@@ -142,7 +190,7 @@ static bool take_step(const struct step *step) {
 bool rollback_files(uint64_t generation) {
     struct buffer journals = store_list(UNDO);
     struct buffer steps = {0};
-    bool sound = true;
+    bool sound = generation == 0 || has_journal(generation);
     BUFFER_FOR_EACH(uint64_t, journal, &journals) {
         sound = sound && (*journal < generation || list_journal(*journal, &steps));
     }
@@ -153,6 +201,10 @@ bool rollback_files(uint64_t generation) {
         qsort(steps.bytes, BUFFER_COUNT(&steps, struct step), sizeof(struct step), latest_first);
     }
     BUFFER_FOR_EACH(struct step, step, &steps) { sound = sound && take_step(step); }
+    if (sound && steps.size > 0) {
+        report_line("outgrow: note: undid what the last run did to its files, such as %s, after its %s.",
+                    bytes.bytes + sizeof(struct record), generation > 0 ? "checkpoint" : "start");
+    }
     buffer_free(&journals);
     buffer_free(&steps);
     buffer_free(&bytes);

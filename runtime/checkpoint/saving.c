@@ -19,7 +19,7 @@ static struct event taken, reported, ended;
 static struct buffer changed_files;
 
 // Rank 0's.
-static uint64_t generation;
+static uint64_t first_generation, generation;
 static _Atomic uint64_t published;
 static enum checkpoint_kind published_kind;
 static struct buffer manifest;
@@ -122,9 +122,10 @@ static int take_own_part(const void *raw_order) {
 
 void saving_start(struct buffer *given, const struct buffer *wanted) {
     generation++;
-    if (!store_add(PARTIAL, generation) || !store_add(UNDO, generation)) {
+    if (!store_add_partial(generation) || !store_add_journals(generation)) {
         warn(errno, 0);
         store_remove_from(PARTIAL, 0);
+        store_remove_from(UNDO, generation);
         buffer_free(given);
         return;
     }
@@ -146,7 +147,7 @@ bool saving_wait(void) {
     for (unsigned seen = ended.count; busy; seen = ended.count) {
         event_await(&ended, seen, 0);
     }
-    return published == generation;
+    return published == generation || generation == first_generation;
 }
 
 uint64_t saving_published(void) { return published; }
@@ -154,7 +155,7 @@ uint64_t saving_published(void) { return published; }
 enum checkpoint_kind saving_published_kind(void) { return published_kind; }
 
 void saving_init(uint64_t resumed) {
-    generation = resumed;
+    first_generation = generation = resumed;
     undo_begin(store_path(UNDO, resumed).text);
     engine_on(MESSAGE_SAVED, on_saved);
     thread_start(write_generations, NULL, (struct range){0});

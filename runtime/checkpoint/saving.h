@@ -10,7 +10,7 @@ void saving_init(uint64_t resumed);
 
 bool saving_is_busy(void);
 
-// Waits until the last one is published or has failed, and returns which.
+// Waits until the last one is published or has failed. Returns false if it has failed.
 bool saving_wait(void);
 
 // While all other threads stand still, and the last one is done. Takes over the manifest.

@@ -61,6 +61,7 @@ static int saved_thread_count(void) { return (int)(recovered.threads.left / size
 // Frames hold the addresses of the main thread's own variables, such as errno.
 static struct identity identity_of(uint64_t fingerprint, char **arguments) {
     struct identity own = {fingerprint ^ (uintptr_t)&errno, 1};
+    layout_mix(&own.arguments, store_working_directory(), strlen(store_working_directory()) + 1);
     for (char **argument = arguments + 1; *argument != NULL; argument++) {
         layout_mix(&own.arguments, *argument, strlen(*argument) + 1);
     }
@@ -130,15 +131,17 @@ void checkpoint_finish(int status) {
         return;
     }
     allocates_shared = false;
-    saving_wait();
+    bool last_save_failed = !saving_wait();
     bool has_saved = recovered.generation > 0 || saving_published() > 0;
-    if ((status != 0 || objects_are_frozen) && has_saved) {
+    bool is_named = has_saved && (saving_published() > 0 ? saving_published_kind() : recovered.manifest.kind) == NAMED;
+    if (has_saved && (status != 0 || objects_are_frozen || (is_named && last_save_failed))) {
         report_line(
-            "outgrow: note: the program did not end well, so the checkpoint in %s is kept. The same command resumes "
-            "from it; remove it to start afresh.",
+            "outgrow: note: the %s, so the checkpoint in %s is kept. The same command resumes from it; remove it to "
+            "start afresh.",
+            status != 0 || objects_are_frozen ? "program did not end well" : "last save failed",
             settings.checkpoint_directory);
         return;
     }
     saving_sync_files();
-    store_clear(has_saved && (saving_published() > 0 ? saving_published_kind() : recovered.manifest.kind) == NAMED);
+    is_named ? store_settle(0) : store_clear();
 }

@@ -14,9 +14,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Compressing may take this share of the time between checkpoints, and in any case this long.
-#define SHARE_FOR_COMPRESSING 0.005
-#define LEAST_SECONDS_FOR_COMPRESSING 0.02
+// For each second between checkpoints, zstd gets what takes it some five milliseconds.
+#define COMPRESSED_FOR_A_SECOND (2 * MIB)
+#define COMPRESSED_IN_ANY_CASE (16 * MIB)
 
 struct entry {
     struct piece piece;
@@ -106,10 +106,10 @@ void snapshot_take(uint64_t number, uint64_t previous, struct reader wanted) {
     next_old = 0;
     generation = number;
     double now = omp_get_wtime();
-    double seconds = LEAST_SECONDS_FOR_COMPRESSING + (SHARE_FOR_COMPRESSING * (now - taken_at));
+    size_t to_compress = COMPRESSED_IN_ANY_CASE + ((size_t)(now - taken_at) * COMPRESSED_FOR_A_SECOND);
     taken_at = now;
     link_old_files(previous);
-    packer = packer_open(store_data_path(PARTIAL, generation, job.rank, generation).text, seconds);
+    packer = packer_open(store_data_path(PARTIAL, generation, job.rank, generation).text, to_compress);
     stage = stage_open(holdings_room(), settings.local_directory[0] != '\0' ? settings.local_directory : NULL);
     heap_facts = shared_heap_describe();
     holdings_visit(wanted, take_piece, NULL);

@@ -1,6 +1,7 @@
 #include "checkpoint/store.h"
 
 #include "base/settings.h"
+#include "io/journal.h"
 #include "os/original.h"
 
 #include <errno.h>
@@ -10,8 +11,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-// While one of these exists, what it stands for is as good as removed.
-static const char *const clearing_marks[] = {[false] = "clearing-all", [true] = "clearing-journals"};
+#define DISCARDED "outgrow.discarded"
+// While the first exists, everything is as good as removed; with the second, the journals are.
+#define FINISHED "outgrow.finished"
+#define SETTLED "outgrow.settled"
 
 static struct path_text entry(const char *name) { return path_of("%s/%s", settings.checkpoint_directory, name); }
 
@@ -32,10 +35,12 @@ struct buffer store_list(const char *prefix) { return disk_list(settings.checkpo
 static bool sync_directory(void) { return disk_sync_path(settings.checkpoint_directory); }
 
 static void discard(const char *prefix, uint64_t number) {
-    disk_remove_all(entry("discarded").text);
-    if (disk_rename(store_path(prefix, number).text, entry("discarded").text)) {
+    disk_remove_all(entry(DISCARDED).text);
+    if (disk_rename(store_path(prefix, number).text, entry(DISCARDED).text)) {
         sync_directory();
-        disk_remove_all(entry("discarded").text);
+        disk_remove_all(entry(DISCARDED).text);
+    } else {
+        report_line("outgrow: warning: cannot remove %s: %s.", store_path(prefix, number).text, strerror(errno));
     }
 }
 
@@ -52,28 +57,55 @@ static void remove_within(const char *prefix, uint64_t first, uint64_t end) {
 
 void store_remove_from(const char *prefix, uint64_t first) { remove_within(prefix, first, UINT64_MAX); }
 
-void store_clear(bool keeps_generations) {
-    struct path_text mark = entry(clearing_marks[keeps_generations]);
-    disk_save(mark.text, "", 0);
-    sync_directory();
-    if (!keeps_generations) {
-        store_remove_from(GENERATION, 0);
-    }
-    store_remove_from(PARTIAL, 0);
-    store_remove_from(UNDO, 0);
-    disk_remove(mark.text);
+static bool has(const char *name) { return access(entry(name).text, F_OK) == 0; }
+
+static void mark(const char *name, bool present) {
+    present ? disk_save(entry(name).text, "", 0) : disk_remove(entry(name).text);
     sync_directory();
 }
 
-static bool make_directories(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return disk_make_directory(path) || (errno == ENOENT && slash != NULL && slash != path &&
-                                         make_directories(path_of_parent(path).text) && disk_make_directory(path));
+void store_settle(uint64_t first) {
+    mark(SETTLED, true);
+    store_remove_from(PARTIAL, 0);
+    store_remove_from(UNDO, first);
+}
+
+bool store_is_settled(void) { return has(SETTLED); }
+
+void store_clear(void) {
+    mark(FINISHED, true);
+    store_remove_from(GENERATION, 0);
+    store_remove_from(PARTIAL, 0);
+    store_remove_from(UNDO, 0);
+    disk_remove(entry(SETTLED).text);
+    mark(FINISHED, false);
+}
+
+static bool has_strange(const char *prefix) {
+    struct buffer numbers = store_list(prefix);
+    bool any = false;
+    BUFFER_FOR_EACH(uint64_t, number, &numbers) {
+        any |= access(path_of("%s/manifest", store_path(prefix, *number).text).text, F_OK) != 0 &&
+               access(path_of("%s/" JOURNAL_PLACE, store_path(prefix, *number).text).text, F_OK) != 0;
+    }
+    buffer_free(&numbers);
+    return any;
+}
+
+// A directory that no run has used may be the user's, with entries that would be taken for ours.
+static bool is_free_to_use(const char *given) {
+    bool has_strangers = !has(STORE_LOCK) && (has_strange(GENERATION) || has_strange(PARTIAL) || has_strange(UNDO));
+    if (has_strangers) {
+        report_line("outgrow: error: OUTGROW_CHECKPOINT=%s has entries called " GENERATION "N, " PARTIAL "N or " UNDO
+                    "N that are not Outgrow's. Name another directory.",
+                    given);
+    }
+    return !has_strangers;
 }
 
 // The kernel lifts the lock when its holder dies.
 static bool lock(const char *given) {
-    int file = disk_open(entry("lock").text, O_RDWR | O_CREAT);
+    int file = disk_open(entry(STORE_LOCK).text, O_RDWR | O_CREAT);
     if (file < 0) {
         report_line(
             "outgrow: error: cannot write to OUTGROW_CHECKPOINT=%s: %s. Name a directory that you may write to.", given,
@@ -95,26 +127,40 @@ static bool lock(const char *given) {
 
 bool store_claim(char directory[PATH_MAX]) {
     struct path_text given = path_of("%s", directory);
-    if (!make_directories(given.text) || realpath(given.text, directory) == NULL) {
+    if (!disk_make_directories(given.text) || realpath(given.text, directory) == NULL) {
         report_line("outgrow: error: cannot make OUTGROW_CHECKPOINT=%s: %s. Name a directory that you may write to.",
                     given.text, strerror(errno));
         return false;
     }
     memmove(settings.checkpoint_directory, directory, PATH_MAX);
-    if (!lock(given.text)) {
+    if (!is_free_to_use(given.text) || !lock(given.text)) {
         return false;
     }
     disk_sync_path(path_of_parent(directory).text);
-    for (int keeps_generations = false; keeps_generations <= true; keeps_generations++) {
-        if (access(entry(clearing_marks[keeps_generations]).text, F_OK) == 0) {
-            store_clear(keeps_generations);
-        }
+    if (has(FINISHED)) {
+        store_clear();
     }
     return true;
 }
 
-bool store_add(const char *prefix, uint64_t number) {
-    return disk_make_directory(store_path(prefix, number).text) && sync_directory();
+bool store_add_partial(uint64_t number) { return disk_make_directory(store_path(PARTIAL, number).text); }
+
+bool store_add_journals(uint64_t number) {
+    struct path_text directory = store_path(UNDO, number);
+    bool added = disk_make_directory(directory.text) &&
+                 disk_save(path_of("%s/" JOURNAL_PLACE, directory.text).text, store_working_directory(),
+                           strlen(store_working_directory())) &&
+                 disk_save(path_of("%s/rank-0", directory.text).text, "", 0) && disk_sync_path(directory.text) &&
+                 sync_directory();
+    if (added && store_is_settled()) {
+        mark(SETTLED, false);
+    }
+    return added;
+}
+
+const char *store_working_directory(void) {
+    static struct path_text first;
+    return first.text[0] != '\0' || getcwd(first.text, sizeof first.text) != NULL ? first.text : "";
 }
 
 bool store_publish(uint64_t number) {

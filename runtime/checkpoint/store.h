@@ -8,6 +8,7 @@
 
 #include "os/disk.h"
 
+#define STORE_LOCK "outgrow.lock"
 #define GENERATION "generation-"
 #define PARTIAL "partial-"
 #define UNDO "undo-"
@@ -23,8 +24,8 @@ struct buffer store_list(const char *prefix);
 // explains why.
 bool store_claim(char directory[PATH_MAX]);
 
-// Makes one of the above, and returns when the disk has it.
-bool store_add(const char *prefix, uint64_t number);
+bool store_add_partial(uint64_t number);
+bool store_add_journals(uint64_t number);
 
 // Makes a partial generation the newest, and removes all but the one before it.
 bool store_publish(uint64_t number);
@@ -32,8 +33,16 @@ bool store_publish(uint64_t number);
 // Removes those from `first` on, the newest first.
 void store_remove_from(const char *prefix, uint64_t first);
 
-// Removes all that a run left, in one step. With `keeps_generations`, only the journals go.
-void store_clear(bool keeps_generations);
+// Says that the program's files need no putting back, and removes the journals from `first` on. That holds
+// until the next are added.
+void store_settle(uint64_t first);
+bool store_is_settled(void);
+
+// Removes all that a run left.
+void store_clear(void);
+
+// As it was at the first call.
+const char *store_working_directory(void);
 
 // The directory for a rank's scratch files.
 const char *store_scratch_directory(void);

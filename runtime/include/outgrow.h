@@ -44,7 +44,7 @@ void *outgrow_allocate_in_file(const char *name, enum outgrow_type type, int ran
 // Takes the mark off, as before freeing the memory.
 void outgrow_forget(const char *name);
 
-// Whether the run started without a checkpoint.
+// Whether the run started with no marked data to come back.
 int outgrow_first_run(void);
 
 // Saves, and goes on while the data is being written. The second does so only if the time has come, or a signal. In a
@@ -63,7 +63,11 @@ int outgrow_abort(void);
 }
 #define OUTGROW_IS_(type, variable) __is_same(__remove_cvref(decltype(variable)), type)
 #define OUTGROW_IS_POINTER_(variable) __is_pointer(__remove_cvref(decltype(variable)))
+#define OUTGROW_REQUIRE_PLAIN_(variable)                                                                               \
+    static_assert(__is_trivially_copyable(__remove_cvref(decltype(variable))),                                         \
+                  "this would save the container and not what it holds; pass its data() to outgrow_persist")
 #else
+#define OUTGROW_REQUIRE_PLAIN_(variable) (void)0
 #define OUTGROW_IS_(type, variable) __builtin_types_compatible_p(__typeof__(variable), type)
 #define OUTGROW_IS_POINTER_(variable)                                                                                  \
     (__builtin_classify_type(variable) == 5 && OUTGROW_IS_(__typeof__(((void)0, variable)), variable))
@@ -82,6 +86,7 @@ int outgrow_abort(void);
 // Marks a variable under its own name. A struct or an array counts as bytes.
 #define OUTGROW_PERSIST(variable)                                                                                      \
     do {                                                                                                               \
+        OUTGROW_REQUIRE_PLAIN_(variable);                                                                              \
         size_t outgrow_size_ = sizeof(variable);                                                                       \
         enum outgrow_type outgrow_type_ = OUTGROW_TYPE_OF_(variable);                                                  \
         outgrow_persist(#variable, (void *)&(variable), outgrow_type_, outgrow_type_ == OUTGROW_TYPE_BYTE,             \

@@ -28,6 +28,7 @@ static struct buffer expected;
 static atomic_bool *slot_is_taken;
 static RESUMED _Atomic uint64_t openings;
 static PER_THREAD void *prepared_slot;
+static PER_THREAD uint64_t expected_opening;
 
 void descriptors_watch(void) {
     slot_is_taken = mapping_anywhere(MOST_DESCRIPTORS * sizeof *slot_is_taken);
@@ -66,7 +67,8 @@ static bool is_listed(int file) { return descriptors != NULL && file >= 0 && fil
 
 void descriptors_enter(int file, FILE *stream, uint64_t opening) {
     REQUIRE(is_listed(file));
-    descriptors[file] = (struct descriptor){stream, opening, (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY};
+    bool is_watched = opening < STANDARD_OPENING && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY;
+    descriptors[file] = (struct descriptor){stream, opening, is_watched};
     for (int end = descriptors_end; end <= file && !atomic_compare_exchange_weak(&descriptors_end, &end, file + 1);) {
     }
 }
@@ -82,23 +84,27 @@ static int renumbered(int file) {
     return moved;
 }
 
+static uint64_t opening_of_copy(int original) {
+    uint64_t opening = descriptors[original].opening;
+    return opening != 0 ? opening : original <= STDERR_FILENO ? STANDARD_OPENING + (uint64_t)original : ++openings;
+}
+
+void descriptors_expect_standard(int file) { expected_opening = opening_of_copy(file); }
+
 int descriptors_adopt(int file) {
     if (file >= 0 && (descriptors_concern_program() || is_opened_by_mpi_for_program(file))) {
         file = is_programs_own() ? renumbered(file) : file;
-        descriptors_enter(file, NULL, is_programs_own() ? ++openings : 0);
+        descriptors_enter(file, NULL, !is_programs_own() ? 0 : expected_opening != 0 ? expected_opening : ++openings);
         undo_note_opened(path_of_descriptor(file).text);
     }
+    expected_opening = 0;
     return file;
 }
 
 int descriptors_adopt_copy(int copy, int original, bool may_renumber) {
     if (copy >= 0 && copy != original && is_programs_own()) {
         copy = may_renumber ? renumbered(copy) : copy;
-        uint64_t opening = descriptors[original].opening;
-        descriptors_enter(copy, descriptors[copy].stream,
-                          opening != 0                ? opening
-                          : original <= STDERR_FILENO ? STANDARD_OPENING + (uint64_t)original
-                                                      : ++openings);
+        descriptors_enter(copy, descriptors[copy].stream, opening_of_copy(original));
     }
     return copy;
 }
@@ -134,6 +140,7 @@ FILE *descriptors_adopt_stream(FILE *stream) {
         descriptors[stream->_fileno].stream = stream;
         descriptors_before_stream_writes(stream);
     }
+    expected_opening = 0;
     return stream;
 }
 

@@ -23,6 +23,9 @@ void descriptors_expect(ino_t inode);
 // Whether what the calling thread does to a file is the program's doing.
 bool descriptors_concern_program(void);
 
+// What the calling thread opens next is standard input, output or error by another name.
+void descriptors_expect_standard(int file);
+
 // Each takes the result of a call that opens a file, and returns what the program is to get.
 int descriptors_adopt(int file);
 int descriptors_adopt_copy(int copy, int original, bool may_renumber);

@@ -6,6 +6,7 @@
 #include "os/disk.h"
 #include "os/original.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -36,31 +37,36 @@ static struct path_text resolved(int directory, const char *given, bool follows_
     return path;
 }
 
-static void before_change(struct path_text path, struct range bytes) {
-    if (path.text[0] != '\0') {
-        undo_before_change(path.text, bytes);
+// Returns the descriptor that the path is another name for, or else -1.
+static int standard_descriptor_at(const char *path) {
+    static const char *const names[] = {"/dev/stdin",      "/dev/stdout",     "/dev/stderr",
+                                        "/dev/fd/0",       "/dev/fd/1",       "/dev/fd/2",
+                                        "/proc/self/fd/0", "/proc/self/fd/1", "/proc/self/fd/2"};
+    for (size_t i = 0; path != NULL && i < COUNT_OF(names); i++) {
+        if (strcmp(path, names[i]) == 0) {
+            return (int)(i % 3);
+        }
     }
-}
-
-static void before_loss(struct path_text path) {
-    if (path.text[0] != '\0') {
-        undo_before_loss(path.text);
-    }
+    return -1;
 }
 
 void file_changes_before_open(int directory, const char *path, int flags) {
-    if ((flags & (O_TRUNC | O_EXCL)) == O_TRUNC && (flags & O_ACCMODE) != O_RDONLY) {
-        before_loss(resolved(directory, path, true));
+    if (!descriptors_concern_program()) {
+        return;
+    }
+    int standard = standard_descriptor_at(path);
+    if (standard >= 0) {
+        descriptors_expect_standard(standard);
+    } else if ((flags & (O_TRUNC | O_EXCL)) == O_TRUNC && (flags & O_ACCMODE) != O_RDONLY) {
+        undo_before_loss(resolved(directory, path, true).text);
     } else if ((flags & O_CREAT) != 0) {
-        before_change(resolved(directory, path, true), (struct range){0});
+        undo_before_making(resolved(directory, path, true).text);
     }
 }
 
 void file_changes_before_fopen(const char *path, const char *mode) {
-    if (mode[0] != 'r') {
-        file_changes_before_open(AT_FDCWD, path,
-                                 O_WRONLY | O_CREAT | (mode[0] == 'w' && strchr(mode, 'x') == NULL ? O_TRUNC : 0));
-    }
+    bool empties = mode[0] == 'w' && strchr(mode, 'x') == NULL;
+    file_changes_before_open(AT_FDCWD, path, mode[0] == 'r' ? O_RDONLY : O_WRONLY | O_CREAT | (empties ? O_TRUNC : 0));
 }
 
 // The headers give most of these functions a second name, so they are defined under neither.
@@ -82,7 +88,24 @@ REPLACE_WITH_64(int, openat, int directory, const char *path, int flags, ...) {
 }
 
 REPLACE_WITH_64(int, creat, const char *path, mode_t mode) { return open(path, O_WRONLY | O_CREAT | O_TRUNC, mode); }
-REPLACE_WITH_64(int, mkstemp, char *pattern) { return descriptors_adopt(ORIGINAL(mkstemp)(pattern)); }
+static int adopt_temporary(int file, const char *path) {
+    if (file >= 0) {
+        undo_note_made(resolved(AT_FDCWD, path, false).text);
+    }
+    return descriptors_adopt(file);
+}
+
+REPLACE_WITH_64(int, mkstemp, char *pattern) { return adopt_temporary(ORIGINAL(mkstemp)(pattern), pattern); }
+
+REPLACE_WITH_64(int, mkostemp, char *pattern, int flags) {
+    return adopt_temporary(ORIGINAL(mkostemp)(pattern, flags), pattern);
+}
+
+REPLACE(char *, mkdtemp, char *pattern) {
+    char *made = ORIGINAL(mkdtemp)(pattern);
+    undo_note_made(resolved(AT_FDCWD, made, false).text);
+    return made;
+}
 
 REPLACE(int, dup, int file) { return descriptors_adopt_copy(ORIGINAL(dup)(file), file, true); }
 
@@ -133,7 +156,7 @@ REPLACE(void, rewind, FILE *stream) {
 }
 
 REPLACE_WITH_64(int, truncate, const char *path, off_t length) {
-    before_change(resolved(AT_FDCWD, path, true), (struct range){(size_t)length, SIZE_MAX});
+    undo_before_change(resolved(AT_FDCWD, path, true).text, (struct range){(size_t)length, SIZE_MAX});
     return ORIGINAL(truncate)(path, length);
 }
 
@@ -142,41 +165,54 @@ REPLACE_WITH_64(int, posix_fallocate, int file, off_t offset, off_t length) {
     return ORIGINAL(posix_fallocate)(file, offset, length);
 }
 
-REPLACE(int, mkdir, const char *path, mode_t mode) {
-    before_change(resolved(AT_FDCWD, path, false), (struct range){0});
-    return ORIGINAL(mkdir)(path, mode);
-}
+#define MAKES(name, parameters, path, ...)                                                                             \
+    REPLACE(int, name, LIST parameters) {                                                                              \
+        undo_before_making(resolved(AT_FDCWD, path, false).text);                                                      \
+        return ORIGINAL(name)(__VA_ARGS__);                                                                            \
+    }
 
-REPLACE(int, unlinkat, int directory, const char *path, int flags) {
-    before_loss(resolved(directory, path, false));
-    return ORIGINAL(unlinkat)(directory, path, flags);
-}
+#define REMOVES(name, parameters, directory, ...)                                                                      \
+    REPLACE(int, name, LIST parameters) {                                                                              \
+        undo_before_loss(resolved(directory, path, false).text);                                                       \
+        return ORIGINAL(name)(__VA_ARGS__);                                                                            \
+    }
 
-REPLACE(int, unlink, const char *path) {
-    before_loss(resolved(AT_FDCWD, path, false));
-    return ORIGINAL(unlink)(path);
-}
+#define LIST(...) __VA_ARGS__
 
-REPLACE(int, remove, const char *path) {
-    before_loss(resolved(AT_FDCWD, path, false));
-    return ORIGINAL(remove)(path);
-}
+MAKES(mkdir, (const char *path, mode_t mode), path, path, mode)
+MAKES(link, (const char *from, const char *to), to, from, to)
+MAKES(symlink, (const char *from, const char *to), to, from, to)
+REMOVES(unlinkat, (int directory, const char *path, int flags), directory, directory, path, flags)
+REMOVES(unlink, (const char *path), AT_FDCWD, path)
+REMOVES(remove, (const char *path), AT_FDCWD, path)
+REMOVES(rmdir, (const char *path), AT_FDCWD, path)
 
-static void before_move(struct path_text from, struct path_text to) {
+// To the journal, a move removes everything in one place and makes it in another.
+static void before_move(const char *from, const char *to) {
     struct stat status;
-    if (from.text[0] != '\0' && lstat(from.text, &status) == 0 && S_ISREG(status.st_mode)) {
-        before_change(from, (struct range){0, SIZE_MAX});
-        before_loss(to);
-        undo_note_opened(to.text);
+    if (from[0] == '\0' || to[0] == '\0' || lstat(from, &status) != 0) {
+        return;
+    }
+    undo_before_change(from, (struct range){0, SIZE_MAX});
+    undo_before_loss(to);
+    undo_note_opened(to);
+    DIR *listing = S_ISDIR(status.st_mode) ? opendir(from) : NULL;
+    for (const struct dirent *entry = NULL; listing != NULL && (entry = readdir(listing)) != NULL;) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            before_move(path_of("%s/%s", from, entry->d_name).text, path_of("%s/%s", to, entry->d_name).text);
+        }
+    }
+    if (listing != NULL) {
+        closedir(listing);
     }
 }
 
 REPLACE(int, renameat, int from_directory, const char *from, int to_directory, const char *to) {
-    before_move(resolved(from_directory, from, false), resolved(to_directory, to, false));
+    before_move(resolved(from_directory, from, false).text, resolved(to_directory, to, false).text);
     return ORIGINAL(renameat)(from_directory, from, to_directory, to);
 }
 
 REPLACE(int, rename, const char *from, const char *to) {
-    before_move(resolved(AT_FDCWD, from, false), resolved(AT_FDCWD, to, false));
+    before_move(resolved(AT_FDCWD, from, false).text, resolved(AT_FDCWD, to, false).text);
     return ORIGINAL(rename)(from, to);
 }

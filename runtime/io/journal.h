@@ -6,10 +6,13 @@
 #define JOURNAL_MAGIC "OGU\1"
 #define JOURNAL_MOST_BYTES (16 * MIB)
 
+// A file among the journals, with the working directory of their run.
+#define JOURNAL_PLACE "directory"
+
 // Its presence among the journals says that one of them lacks something.
 #define JOURNAL_IS_INCOMPLETE "incomplete"
 
-enum { WAS_ABSENT, HAD_SIZE, HAD_BYTES };
+enum { WAS_ABSENT, HAD_SIZE, HAD_BYTES, WAS_DIRECTORY, WAS_LINK };
 
 // Followed by the path, with its zero, and the bytes. It is on the disk before the change is made, and before the next
 // record is written.

@@ -4,6 +4,8 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 struct print_call {
     FILE *stream;
@@ -52,3 +54,31 @@ INTERPOSE int __fprintf_chk(FILE *stream, int level, const char *format, ...) {
     PRINT_TO(stream);
 }
 // NOLINTEND(bugprone-reserved-identifier)
+
+// The C library's own would write past the journal.
+INTERPOSE int vdprintf(int file, const char *format, va_list arguments) {
+    char *text = NULL;
+    int length = ORIGINAL(vasprintf)(&text, format, arguments);
+    for (ssize_t done = 0, count = 0; done < length; done += count) {
+        count = write(file, text + done, (size_t)(length - done));
+        length = count < 0 ? -1 : length;
+        count = count < 0 ? 0 : count;
+    }
+    free(text);
+    return length;
+}
+
+#define PRINT_TO_DESCRIPTOR(file)                                                                                      \
+    va_list arguments;                                                                                                 \
+    va_start(arguments, format);                                                                                       \
+    int result = vdprintf(file, format, arguments);                                                                    \
+    va_end(arguments);                                                                                                 \
+    return result
+
+INTERPOSE int dprintf(int file, const char *format, ...) { PRINT_TO_DESCRIPTOR(file); }
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): what _FORTIFY_SOURCE makes of it
+INTERPOSE int __dprintf_chk(int file, int level, const char *format, ...) {
+    (void)level;
+    PRINT_TO_DESCRIPTOR(file);
+}

@@ -84,14 +84,14 @@ static int64_t input_position(void) {
     return feof(stdin) ? INT64_MAX : descriptors_input_bytes + (position > 0 ? position : 0);
 }
 
-void reopening_save(struct buffer *state) {
+void reopening_save(struct buffer *state, size_t unread) {
     ORIGINAL(fflush)(NULL);
     for (int file = descriptors_end - 1; file >= 0; file--) { // copies of standard ones before those are replaced
         if (descriptors[file].opening != 0) {
             save_file(state, file);
         }
     }
-    BUFFER_PUSH(state, struct saved_file, .number = END_OF_FILES, .position = input_position(),
+    BUFFER_PUSH(state, struct saved_file, .number = END_OF_FILES, .position = input_position() - (int64_t)unread,
                 .stream_flags = stdin->_flags & STREAM_INDICATORS);
 }
 
@@ -149,7 +149,7 @@ static void restore_file(const struct saved_file *saved, const char *path, struc
 }
 
 static void skip_input(int64_t bytes) {
-    if (bytes == 0 || isatty(STDIN_FILENO) || ORIGINAL(lseek)(STDIN_FILENO, bytes, SEEK_SET) >= 0) {
+    if (bytes <= 0 || isatty(STDIN_FILENO) || ORIGINAL(lseek)(STDIN_FILENO, bytes, SEEK_SET) >= 0) {
         return;
     }
     char discarded[16 * KIB];

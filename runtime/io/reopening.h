@@ -7,8 +7,8 @@
 // What keeps them from being saved. Empty if nothing does.
 struct path_text reopening_obstacle(void);
 
-// Flushes the streams.
-void reopening_save(struct buffer *state);
+// Flushes the streams. A library has taken `unread` bytes of standard input that will be lost.
+void reopening_save(struct buffer *state, size_t unread);
 
 // Stops the job if a file cannot be opened.
 void reopening_restore(struct reader *state);

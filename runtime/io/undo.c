@@ -13,6 +13,7 @@
 #include <search.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 // Set aside at the start, so that small records still fit when the disk has filled up.
 #define RESERVED_BYTES MIB
@@ -57,7 +58,12 @@ static void give_up(const char *path) {
     disk_sync_path(journal_directory.text);
 }
 
-// The bytes come from `source`.
+static bool read_contents(const struct record *record, const char *path, int source, char *into) {
+    return record->kind == WAS_LINK ? readlink(path, into, record->data_bytes) == record->data_bytes
+                                    : disk_read(source, into, record->data_bytes, (off_t)record->number);
+}
+
+// A file's bytes come from `source`.
 static void append(struct record record, const char *path, int source) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
@@ -68,7 +74,7 @@ static void append(struct record record, const char *path, int source) {
     struct buffer all = {0};
     buffer_append(&all, &record, sizeof record);
     buffer_append(&all, path, record.path_bytes);
-    bool written = disk_read(source, buffer_extend(&all, record.data_bytes), record.data_bytes, (off_t)record.number);
+    bool written = read_contents(&record, path, source, buffer_extend(&all, record.data_bytes));
     size_t checked = offsetof(struct record, kind);
     BUFFER_ITEMS(&all, struct record)->checksum = checksum(all.bytes + checked, all.size - checked);
     written = written && open_journal() && disk_write(journal, all.bytes, all.size, journal_size) && disk_sync(journal);
@@ -95,27 +101,33 @@ static struct known_file *find(const char *path) {
     return added;
 }
 
-// Returns false for what is neither a regular file nor absent.
-static bool note_first_change(struct known_file *file, bool keeps_contents) {
-    if (file->journal == journals) {
-        return true;
+enum change { MAKING, MADE, CHANGING, LOSING };
+
+static struct record record_of(const struct stat *status, size_t size) {
+    if (S_ISLNK(status->st_mode)) {
+        return (struct record){.kind = WAS_LINK, .data_bytes = (uint32_t)status->st_size};
     }
+    return (struct record){
+        .kind = S_ISDIR(status->st_mode) ? WAS_DIRECTORY : HAD_SIZE, .mode = status->st_mode, .number = size};
+}
+
+// Fortran opens its input as if to make it, and the user may edit that between runs. So it must not be noted.
+static void note_first_change(struct known_file *file, enum change change) {
     struct stat status;
-    bool exists = lstat(file->path, &status) == 0;
-    if (exists ? !S_ISREG(status.st_mode) : errno != ENOENT) {
-        return false;
+    bool exists = change != MADE && lstat(file->path, &status) == 0;
+    if (exists ? change == MAKING || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) || S_ISLNK(status.st_mode))
+               : change != MADE && errno != ENOENT) {
+        return;
     }
+    bool keeps_contents =
+        exists && S_ISREG(status.st_mode) && (change != LOSING || file->was_opened || all_were_opened);
     file->journal = journals;
-    file->size = exists && keeps_contents ? (size_t)status.st_size : 0;
+    file->size = keeps_contents ? (size_t)status.st_size : 0;
     buffer_free(&file->kept);
     buffer_append_text(&changed, file->path);
     if (!is_closed) {
-        append((struct record){.kind = exists ? HAD_SIZE : WAS_ABSENT,
-                               .mode = exists ? status.st_mode : 0,
-                               .number = file->size},
-               file->path, -1);
+        append(exists ? record_of(&status, file->size) : (struct record){.kind = WAS_ABSENT}, file->path, -1);
     }
-    return true;
 }
 
 static void keep(const struct known_file *file, struct range bytes) {
@@ -147,19 +159,27 @@ static void keep_what_is_missing(struct known_file *file, struct range bytes) {
     range_set_normalise(&file->kept, 1);
 }
 
-static void before(const char *path, struct range bytes, bool is_loss) {
+static void note(const char *path, struct range bytes, enum change change) {
+    if (path[0] == '\0') {
+        return;
+    }
     int saved_errno = errno;
     pthread_mutex_lock(&lock);
     struct known_file *file = find(path);
-    if (note_first_change(file, !is_loss || file->was_opened || all_were_opened)) {
+    if (file->journal != journals) {
+        note_first_change(file, change);
+    }
+    if (file->journal == journals) {
         keep_what_is_missing(file, bytes);
     }
     pthread_mutex_unlock(&lock);
     errno = saved_errno;
 }
 
-void undo_before_change(const char *path, struct range bytes) { before(path, bytes, false); }
-void undo_before_loss(const char *path) { before(path, (struct range){0, SIZE_MAX}, true); }
+void undo_before_making(const char *path) { note(path, (struct range){0}, MAKING); }
+void undo_note_made(const char *path) { note(path, (struct range){0}, MADE); }
+void undo_before_change(const char *path, struct range bytes) { note(path, bytes, CHANGING); }
+void undo_before_loss(const char *path) { note(path, (struct range){0, SIZE_MAX}, LOSING); }
 
 void undo_note_opened(const char *path) {
     pthread_mutex_lock(&lock);

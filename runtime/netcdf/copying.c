@@ -21,7 +21,8 @@ static bool fits_format(const struct original *original, int to) {
     int to_format = 0;
     nc_inq_format(original->file, &from_format);
     nc_inq_format(to, &to_format);
-    return original->type <= NC_DOUBLE || from_format != NC_FORMAT_NETCDF4 || to_format == NC_FORMAT_NETCDF4;
+    return original->type <= NC_DOUBLE || from_format != NC_FORMAT_NETCDF4 || to_format == NC_FORMAT_NETCDF4 ||
+           to_format == NC_FORMAT_NETCDF4_CLASSIC;
 }
 
 static int define_copy(const struct original *original, int to, int *id) {
@@ -60,10 +61,16 @@ static int copy_values(const struct original *original, int to, int id) {
     size_t at_once = min_size(slices, max_size((size_t)job.ranks * SLAB_BYTES_FOR_A_RANK / slice_bytes, 1));
     void *values = malloc(at_once * slice_bytes);
     status = values == NULL ? NC_ENOMEM : NC_NOERR;
-    for (; start[0] < slices && status == NC_NOERR; start[0] += at_once) {
+    while (start[0] < slices && status == NC_NOERR) {
         count[0] = min_size(at_once, slices - start[0]);
         status = nc_get_vara(original->file, original->id, start, count, values);
         status = status != NC_NOERR ? status : nc_put_vara(to, id, start, count, values);
+        if (status == NC_EEDGE && at_once > 1) { // the library copies the slices that fit
+            at_once = 1;
+            status = NC_NOERR;
+        } else {
+            start[0] += count[0];
+        }
     }
     free(values);
     return status;

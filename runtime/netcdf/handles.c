@@ -6,6 +6,7 @@
 #include "io/write_guard.h"
 #include "net/transport.h"
 #include "netcdf/survey.h"
+#include "os/original.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -102,7 +103,7 @@ static bool link_without_colon(const struct file *file, struct path_text *link) 
     size_t count = getcwd(places[1].text, sizeof places[1].text) != NULL ? 2 : 1;
     for (size_t i = 0; i < count; i++) {
         *link = path_of("%s/.outgrow-%d-%ju", places[i].text, getpid(), (uintmax_t)file->inode);
-        if (strchr(link->text, ':') == NULL && symlink(file->path, link->text) == 0) {
+        if (strchr(link->text, ':') == NULL && ORIGINAL(symlink)(file->path, link->text) == 0) {
             return true;
         }
     }

@@ -117,3 +117,13 @@ void netcdf_restore(struct reader state) {
     }
     call_leave_library();
 }
+
+void netcdf_sync_all(void) {
+    call_enter_library();
+    for (struct file *file = file_next(NULL); file != NULL; file = file_next(file)) {
+        if (file->writable && !file->is_defining && file->new_variables.size == 0 && sharing_end(file) == NC_NOERR) {
+            nc_sync(file->id);
+        }
+    }
+    call_leave_library();
+}

@@ -326,23 +326,41 @@ void team_on_pause(void (*handler)(void)) { on_pause = handler; }
 void team_want_pause(void) { pause_wanted = true; }
 bool team_pause_is_wanted(void) { return pause_wanted; }
 
+// What C++ keeps for each thread, by the Itanium ABI.
+struct exceptions {
+    void *caught;
+    unsigned uncaught;
+};
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+__attribute__((weak, visibility("default"))) struct exceptions *__cxa_get_globals(void);
+
+struct thread_state {
+    struct member view;
+    int requested_size;
+    struct exceptions exceptions;
+};
+
 // Not inlined, since the caller may hold the addresses of another thread's variables.
-__attribute__((noinline)) static void adopt_view(const struct member *view, int requested, struct reader outer_views) {
-    self = *view;
-    requested_size = requested;
+__attribute__((noinline)) static void adopt_state(const struct thread_state *state, struct reader outer_views) {
+    self = state->view;
+    requested_size = state->requested_size;
+    if (__cxa_get_globals != NULL) {
+        *__cxa_get_globals() = state->exceptions;
+    }
     buffer_append(&enclosing, outer_views.next, outer_views.left);
     writes_note_unproven();
 }
 bool team_capture(void (*meanwhile)(const struct context *context)) {
-    struct member view = self;
-    int requested = requested_size;
+    struct thread_state state = {self, requested_size,
+                                 __cxa_get_globals != NULL ? *__cxa_get_globals() : (struct exceptions){0}};
     size_t size = enclosing.size;
     char outer_views[size + 1];
     memcpy(outer_views, size > 0 ? enclosing.bytes : "", size);
     if (!context_capture(meanwhile)) {
         return false;
     }
-    adopt_view(&view, requested, (struct reader){outer_views, size});
+    adopt_state(&state, (struct reader){outer_views, size});
     return true;
 }
 

@@ -40,7 +40,7 @@ int disk_open(const char *path, int flags) { return ORIGINAL(open)(path, flags |
 // The trial transfers also keep the dynamic loader out of later ones, which may be made in the fault handler.
 int disk_open_scratch(const char *directory) {
     struct path_text path = path_of("%s/.outgrow-XXXXXX", directory);
-    int file = mkostemp(path.text, O_CLOEXEC);
+    int file = ORIGINAL(mkostemp)(path.text, O_CLOEXEC);
     char byte = 0;
     if (file >= 0 && !(disk_remove(path.text) && disk_write(file, &byte, 1, 0) && disk_read(file, &byte, 1, 0))) {
         disk_close(file);
@@ -108,6 +108,12 @@ bool disk_save(const char *path, const void *bytes, size_t size) {
 }
 
 bool disk_make_directory(const char *path) { return ORIGINAL(mkdir)(path, 0777) == 0 || errno == EEXIST; }
+bool disk_make_directories(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return disk_make_directory(path) || (errno == ENOENT && slash != NULL && slash != path &&
+                                         disk_make_directories(path_of_parent(path).text) && disk_make_directory(path));
+}
+
 bool disk_rename(const char *from, const char *to) { return ORIGINAL(rename)(from, to) == 0; }
 bool disk_remove(const char *path) { return ORIGINAL(remove)(path) == 0; }
 

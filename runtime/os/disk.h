@@ -39,8 +39,9 @@ bool disk_sync_path(const char *path);
 bool disk_load(const char *path, struct buffer *contents);
 bool disk_save(const char *path, const void *bytes, size_t size);
 
-// True also if it was there.
+// True also if it was there. The second makes those above it too.
 bool disk_make_directory(const char *path);
+bool disk_make_directories(const char *path);
 bool disk_rename(const char *from, const char *to);
 
 // A file or an empty directory; and a directory with the files in it.

@@ -69,8 +69,21 @@ public record Checkpoint(Path directory) {
             for (Piece piece : generation.pieces()) {
                 piece.storedBytes();
             }
+            checkJournals(generation);
             return "whole";
         });
+    }
+
+    /** A run that has finished needs none. Otherwise rank 0 has one for the newest generation. */
+    private void checkJournals(Generation generation) throws IOException {
+        Path journals = directory.resolve("undo-" + generation.number());
+        for (int rank = 0; rank < generation.ranks() && !Files.exists(directory.resolve("outgrow.settled")); rank++) {
+            Path journal = journals.resolve("rank-" + rank);
+            if (Files.exists(journal)
+                    || (rank == 0 && generation.number() == numbers().getLast())) {
+                Journal.check(journal);
+            }
+        }
     }
 
     private static String summary(Generation generation) throws IOException {
@@ -96,6 +109,14 @@ public record Checkpoint(Path directory) {
     /** From the newest generation, unless one is given. */
     public void export(Environment environment, String name, Optional<Long> wanted, Path output) throws IOException {
         List<Long> numbers = numbers();
+        if (directory
+                .toAbsolutePath()
+                .normalize()
+                .relativize(output.toAbsolutePath().normalize())
+                .toString()
+                .startsWith(PREFIX)) {
+            throw Failure.misuse(output + " lies inside a generation", "Name a file elsewhere.");
+        }
         long number = wanted.orElse(numbers.getLast());
         if (!numbers.contains(number)) {
             throw Failure.misuse(directory + " has no generation " + number, "Choose one of " + numbers + ".");

@@ -3,7 +3,6 @@ package outgrow.checkpoint;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Up to 64 KiB of a program's memory. It is compressed if less than its size is stored. */
@@ -31,8 +30,8 @@ record Piece(long address, long offset, Path file, int size, int stored, int che
                     throw new Damage(file, "is cut short");
                 }
             }
-        } catch (NoSuchFileException e) {
-            throw new Damage(file, "is missing");
+        } catch (IOException e) {
+            throw Damage.of(file, e);
         }
         if (Sealed.checksum(bytes.flip()) != checksum) {
             throw new Damage(file, "has a wrong checksum at byte " + offset);

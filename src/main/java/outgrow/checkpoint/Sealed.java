@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.zip.CRC32C;
 import outgrow.diagnostics.Failure;
@@ -22,8 +21,8 @@ final class Sealed {
         ByteBuffer all;
         try {
             all = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
-        } catch (NoSuchFileException e) {
-            throw new Damage(file, "is missing");
+        } catch (IOException e) {
+            throw Damage.of(file, e);
         }
         int end = all.limit() - Integer.BYTES;
         if (end < HEADER_BYTES

@@ -120,6 +120,7 @@ public final class Compiler {
             inputs.add("-lnetcdf");
         }
         if (language == Language.FORTRAN) {
+            inputs.add("-Wl,--undefined=_FortranAFlush"); // for checkpoints
             FlangFrontEnd.find(environment, clang, arguments)
                     .modules()
                     .outgrowArchive()

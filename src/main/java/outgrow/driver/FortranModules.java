@@ -16,6 +16,10 @@ import outgrow.netcdf.FortranModule;
  * the netcdf.mod that comes with gfortran.
  */
 record FortranModules(Environment environment, Path flang, boolean distributed) {
+    /** flang obeys directives in any file, so autoconf finds no need for -cpp. But it defines macros only with that. */
+    private static final Pattern PREPROCESSED =
+            Pattern.compile("(?m)^\\s*#\\s*(include|if|define)|\\b__(FILE|LINE)__\\b");
+
     private enum Library {
         NETCDF("netcdf.f90", "netcdf|typesizes"),
         OUTGROW("outgrow.F90", "outgrow");
@@ -69,7 +73,7 @@ record FortranModules(Environment environment, Path flang, boolean distributed) 
                 built(library, directory);
             }
         }
-        return List.of("-I" + directory);
+        return PREPROCESSED.matcher(text).find() ? List.of("-I" + directory, "-cpp") : List.of("-I" + directory);
     }
 
     private Path directory() throws IOException {

@@ -77,7 +77,7 @@ class AutomaticCheckpointTest {
                 .isEqualTo("done\n");
         assertThat(Subject.filesIn(shell)).isEqualTo(Subject.filesIn(oracle));
         try (var entries = Files.list(saved(""))) {
-            assertThat(entries).containsExactly(saved("lock"));
+            assertThat(entries).containsExactly(saved("outgrow.lock"));
         }
     }
 

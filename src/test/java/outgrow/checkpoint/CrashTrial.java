@@ -120,7 +120,7 @@ final class CrashTrial {
     private static boolean hasFinished(Path checkpoint) throws IOException {
         try (Stream<Path> entries = Files.list(checkpoint)) {
             String names = entries.map(Path::getFileName).toList().toString();
-            return names.contains("clearing") || !names.contains("undo");
+            return names.contains("finished") || names.contains("settled") || !names.contains("undo");
         }
     }
 

@@ -131,6 +131,8 @@ class MarkedDataTest {
         Files.copy(
                 SAMPLE.resolveSibling("journal-1"),
                 Files.createDirectory(directory.resolve("saved/undo-2")).resolve("rank-0"));
+        Files.delete(directory.resolve("saved/outgrow.settled"));
+        shell().write("saved/undo-2/directory", directory.toRealPath().toString());
         Path changed = shell().write("changed.txt", "AFTER, and longer");
         Path made = shell().write("made.txt", "");
         shell().run(Subject.of(FORTRAN).distributed()).expectSuccess();

@@ -27,7 +27,8 @@ public record Subject(Path distributed, Path stock) {
                     .resolve("target/subjects")
                     .resolve(file.getParent().getFileName() + "-" + file.getFileName() + optimisation));
             boolean usesNetcdf = source.contains("/netcdf/")
-                    || List.of("history", "shallow_water", "model", "saver").contains(name);
+                    || List.of("history", "shallow_water", "model", "saver", "habits")
+                            .contains(name);
             List<String> libraries = !usesNetcdf
                     ? List.of("-lm")
                     : source.matches(".*\\.c(pp)?")

@@ -1,0 +1,98 @@
+#include "checkpoint/language_buffers.h"
+
+#include "base/buffer.h"
+#include "base/private_heap.h"
+#include "base/settings.h"
+#include "io/delegate.h"
+#include "memory/arena.h"
+#include "os/original.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+// The start of std::filebuf, as libstdc++'s ABI fixes it.
+struct filebuf {
+    const void *methods;
+    char *input_start, *input_next, *input_end;
+    char *output[3];
+    void *locale;
+    pthread_mutex_t unused;
+    FILE *stream;
+};
+
+// Its object may since have been moved from, or destroyed.
+struct opened {
+    struct filebuf *object;
+    const void *methods;
+    FILE *stream;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct buffer opened_files;
+
+static void *symbol(const char *name) { return dlsym(RTLD_DEFAULT, name); }
+
+bool buffers_sync_with_stdio(bool wanted) {
+    bool (*sync)(bool) = (bool (*)(bool))symbol("_ZNSt8ios_base15sync_with_stdioEb");
+    return sync == NULL || sync(wanted);
+}
+
+size_t buffers_settle_standard_streams(void) {
+    if (buffers_sync_with_stdio(true)) {
+        return 0;
+    }
+    void (*flush)(void *) = (void (*)(void *))symbol("_ZNSo5flushEv");
+    flush(symbol("_ZSt4cout"));
+    flush(symbol("_ZSt4clog"));
+    // Its base class basic_ios follows a pointer to methods and a count.
+    const struct filebuf *input = ((struct filebuf * (*)(void *)) symbol(
+        "_ZNKSt9basic_iosIcSt11char_traitsIcEE5rdbufEv"))((char *)symbol("_ZSt3cin") + (2 * sizeof(void *)));
+    bool is_librarys = input != NULL && arena_extent(page_number((uintptr_t)input)).end == 0;
+    return is_librarys ? (size_t)(input->input_end - input->input_next) : 0;
+}
+
+static void note_opened(void *frame) {
+    const struct opened *opened = frame;
+    pthread_mutex_lock(&lock);
+    size_t kept = 0;
+    BUFFER_FOR_EACH(struct opened, other, &opened_files) {
+        BUFFER_ITEMS(&opened_files, struct opened)[kept] = *other;
+        kept += other->stream != opened->stream;
+    }
+    opened_files.size = kept * sizeof *opened;
+    buffer_append(&opened_files, opened, sizeof *opened);
+    pthread_mutex_unlock(&lock);
+}
+
+#define OPEN_FILEBUF "_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode"
+
+INTERPOSE struct filebuf *open_filebuf(struct filebuf *object, const char *path, int mode) __asm__(OPEN_FILEBUF);
+
+struct filebuf *open_filebuf(struct filebuf *object, const char *path, int mode) {
+    static void *_Atomic original;
+    struct filebuf *result = ((__typeof__(open_filebuf) *)original_symbol(&original, OPEN_FILEBUF))(object, path, mode);
+    if (result != NULL && checkpoints_are_on() && allocates_shared) {
+        outgrow_call_on_first_rank(note_opened, &(struct opened){object, object->methods, object->stream},
+                                   sizeof(struct opened));
+    }
+    return result;
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): flang's, for which -1 stands for all units
+__attribute__((weak, visibility("default"))) void _FortranAFlush(int unit);
+
+void buffers_flush_all(void) {
+    bool allocated_shared = allocates_shared;
+    allocates_shared = true;
+    buffers_settle_standard_streams();
+    BUFFER_FOR_EACH(struct opened, opened, &opened_files) {
+        if (opened->object->methods == opened->methods && opened->object->stream == opened->stream) {
+            ((int (*)(struct filebuf *))symbol("_ZNSt13basic_filebufIcSt11char_traitsIcEE4syncEv"))(opened->object);
+        }
+    }
+    if (_FortranAFlush != NULL) {
+        _FortranAFlush(-1);
+    }
+    fflush(NULL);
+    allocates_shared = allocated_shared;
+}

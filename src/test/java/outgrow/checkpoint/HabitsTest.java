@@ -1,0 +1,136 @@
+package outgrow.checkpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.testing.Outcome;
+import outgrow.testing.Shell;
+import outgrow.testing.Subject;
+
+/** What programs and their users do around a crash. */
+class HabitsTest {
+    private static final int KILLED = 137;
+
+    @TempDir
+    Path directory;
+
+    private Shell in(String name) {
+        return Shell.in(directory.resolve(name))
+                .with("OUTGROW_CHECKPOINT", "saved")
+                .withInput("one two");
+    }
+
+    private static Subject habits() {
+        return Subject.of("src/test/cpp/checkpoint/habits.cpp");
+    }
+
+    private void crash(Shell shell, Object... command) {
+        Outcome outcome = shell.with("DIE", 1).run(command);
+        assertThat(outcome.status()).as(outcome.err()).isEqualTo(KILLED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"directories", "descriptors", "input", "catching", "markedLate", "markedOutput"})
+    void aResumedRunEndsLikeAnyOther(String habit) {
+        String expected = in("stock").run(habits().stock(), habit).expectSuccess();
+        crash(in("ours"), habits().distributed(), habit);
+        assertThat(in("ours").mpirun(2, habits().distributed(), habit).expectSuccess())
+                .isEqualTo(expected);
+        assertThat(Subject.filesIn(in("ours"))).isEqualTo(Subject.filesIn(in("stock")));
+    }
+
+    @Test
+    void aSharedLibraryKeepsItsVariables() {
+        Shell shell = in("ours");
+        shell.write("count.c", "int count(void) { static int calls = 10; return ++calls; }");
+        shell.write("main.c", """
+                #include <outgrow.h>
+                #include <stdlib.h>
+                int count(void);
+                int main(void) { count(); outgrow_checkpoint(); return getenv("DIE") ? 137 : count(); }""");
+        shell.outgrow("cc", "-shared", "-fPIC", "count.c", "-o", "libcount.so").expectSuccess();
+        shell.outgrow("cc", "main.c", shell.directory().resolve("libcount.so")).expectSuccess();
+        crash(shell, "./a.out");
+        assertThat(shell.mpirun(2, "./a.out").status()).isEqualTo(12);
+    }
+
+    @Test
+    void fortranInputMayBeEditedAndOutputIsFlushed() {
+        Shell shell = in("ours");
+        shell.write("main.f90", """
+                use outgrow
+                integer, target :: step = 0
+                integer :: steps, status
+                open (10, file='steps')
+                read (10, *) steps
+                call outgrow_persist('step', step)
+                open (11, file='log', position='append')
+                do while (step < steps)
+                  call outgrow_begin()
+                  step = step + 1
+                  write (11, '(i1)') step
+                  status = outgrow_commit()
+                end do
+                rewind (10)
+                close (10)
+                open (10, file='steps')
+                call get_environment_variable('DIE', status=status)
+                if (status == 0) call execute_command_line('kill -9 $PPID')
+                end""");
+        shell.outgrow("fc", "main.f90").expectSuccess();
+        shell.write("steps", "2\n");
+        crash(shell, "./a.out");
+        Path steps = shell.write("steps", "4 ! a longer run\n");
+        shell.run("./a.out").expectSuccess();
+        assertThat(steps).hasContent("4 ! a longer run");
+        assertThat(shell.directory().resolve("log")).hasContent("1\n2\n3\n4");
+    }
+
+    @Test
+    void aCopyOfACrashedRunLeavesTheOriginalAlone() {
+        crash(in("first"), habits().distributed(), "markedOutput");
+        in("").run("cp", "-a", "first", "second").expectSuccess();
+        Outcome outcome = in("second").run(habits().distributed(), "markedOutput");
+        assertThat(outcome.err()).contains("first left changes to its files");
+        assertThat(outcome.status()).isEqualTo(1);
+    }
+
+    @Test
+    void aMissingJournalIsRefused() throws IOException {
+        crash(in("ours"), habits().distributed(), "descriptors");
+        in("ours").run("sh", "-c", "rm -r saved/undo-*").expectSuccess();
+        assertThat(in("ours").outgrow("checkpoint", "check", "saved").out()).contains("rank-0 is missing");
+        assertThat(in("ours").run(habits().distributed(), "descriptors").err()).contains("rank-0 is missing");
+        assertThat(Files.readString(directory.resolve("ours/log"))).isEqualTo("once\n");
+    }
+
+    @Test
+    void theUsersOwnEntriesAreNotTakenForOurs() {
+        Path table = in("ours").write("saved/partial-1/table.csv", "1,2");
+        assertThat(in("ours").run(habits().distributed(), "catching").err()).contains("that are not Outgrow's");
+        assertThat(table).exists();
+    }
+
+    @Test
+    void containersAreNotMarkedInSilence() {
+        Shell shell = in("ours");
+        shell.write(
+                "vector.cpp",
+                "#include <outgrow.h>\n#include <vector>\nint main() { std::vector<int> v; OUTGROW_PERSIST(v); }");
+        assertThat(shell.outgrow("c++", "vector.cpp").err()).contains("this would save the container");
+        shell.write("main.c", """
+                #include <outgrow.h>
+                #include <stdlib.h>
+                struct { long n; int *values; } grid;
+                int main(void) { grid.values = malloc(40); OUTGROW_PERSIST(grid); outgrow_checkpoint(); }""");
+        shell.outgrow("cc", "main.c").expectSuccess();
+        assertThat(shell.run("./a.out").err())
+                .contains("'grid' seems to hold a pointer or an allocatable array at byte 8");
+    }
+}
