@@ -48,7 +48,17 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>echarts</artifactId>
+      <version>5.3.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -91,6 +101,16 @@
         <version>3.6.2</version>
         <configuration>
           <createDependencyReducedPom>false</createDependencyReducedPom>
+          <filters>
+            <filter>
+              <artifact>org.webjars.npm:echarts</artifact>
+              <includes>
+                <include>**/dist/echarts.min.js</include>
+                <include>**/LICENSE</include>
+                <include>**/NOTICE</include>
+              </includes>
+            </filter>
+          </filters>
         </configuration>
         <executions>
           <execution>

@@ -16,7 +16,7 @@ declare -A debian_packages=(
     [flang]='flang-22'
     [mpi]='libopenmpi-dev openmpi-bin'
     [netcdf]='libnetcdf-dev libnetcdf-pnetcdf-dev netcdf-bin libblosc1'
-    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin libblosc1 libnetcdff-dev libzfp1 python3-netcdf4 ferret-datasets libncarg-data'
+    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin libblosc1 libnetcdff-dev libzfp1 python3-netcdf4 ferret-datasets libncarg-data chromium'
     [parallel-netcdf]='libnetcdf-pnetcdf-dev'
     [linters]='clang-format-22 clang-tidy-22 shellcheck black pyflakes3'
     [time]='time'
@@ -78,10 +78,12 @@ find_clang() {
     have clang && [[ $(clang -dumpversion) == 22.* ]] && echo clang
 }
 
-# Only Debian has these real files, and the test that reads them is skipped elsewhere.
 has_zfp() { compgen -G "/usr/lib/*/libzfp.so.1" >/dev/null || [[ -e $conda_prefix/lib/libzfp.so.1 ]]; }
 
-has_sample_data() { ((EUID != 0)) || ! have apt-get || [[ -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
+# Only Debian has the real files and the browser, and the tests that need them are skipped elsewhere.
+has_debian_extras() {
+    ((EUID != 0)) || ! have apt-get || { have chromium && [[ -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
+}
 
 is_present() {
     case $1 in
@@ -91,7 +93,7 @@ is_present() {
     flang) [[ -n ${OUTGROW_FLANG:-} ]] || have flang-22 || have flang ;;
     mpi) [[ -n ${OUTGROW_MPICC:-} ]] || have mpicc ;;
     netcdf) [[ -n ${OUTGROW_NC_CONFIG:-} ]] || have nc-config ;;
-    test-tools) have cmake && have make && have ncdump && has_zfp && has_sample_data && compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
+    test-tools) have cmake && have make && have ncdump && has_zfp && has_debian_extras && compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
     parallel-netcdf) pkg-config --exists netcdf-pnetcdf 2>/dev/null || [[ $(nc-config --has-parallel 2>/dev/null) == yes ]] ;;
     linters) have clang-format-22 && { have clang-tidy-22 || have clang-tidy; } && have shellcheck && have black && { have pyflakes3 || have pyflakes; } ;;
     time) type -P time >/dev/null ;;

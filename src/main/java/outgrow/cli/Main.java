@@ -26,6 +26,7 @@ import picocli.CommandLine.Command;
             DecompressCommand.class,
             PatternCommand.class,
             CheckpointCommand.class,
+            MachineCommand.class,
             DoctorCommand.class,
             EnvCommand.class,
             HelpCommand.class

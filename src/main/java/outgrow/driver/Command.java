@@ -6,25 +6,31 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import outgrow.diagnostics.Failure;
 
 /** Another program and its arguments. No shell ever sees them. */
-record Command(List<String> words) {
-    static Command of(Path program) {
+public record Command(List<String> words) {
+    /** {@code text} is all that the program printed. */
+    public record Result(boolean succeeded, String text) {}
+
+    public static Command of(Path program) {
         return new Command(List.of(program.toString()));
     }
 
-    Command with(List<String> more) {
+    public Command with(List<String> more) {
         List<String> all = new ArrayList<>(words);
         all.addAll(more);
         return new Command(List.copyOf(all));
     }
 
-    Command with(String... more) {
+    public Command with(String... more) {
         return with(List.of(more));
     }
 
@@ -50,6 +56,23 @@ record Command(List<String> words) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Runs it away from the terminal, and ends it if it takes longer than the limit. */
+    public Result capture(Duration limit) throws IOException {
+        Process process = start(new ProcessBuilder(words).redirectErrorStream(true));
+        process.getOutputStream().close();
+        CompletableFuture<Process> exit = process.onExit().orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
+        var _ = exit.exceptionally(_ -> {
+            process.descendants().forEach(ProcessHandle::destroy);
+            process.toHandle().destroy();
+            return process;
+        });
+        String text = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+        boolean succeeded = await(process) == 0;
+        return exit.isCompletedExceptionally()
+                ? new Result(false, "it took longer than " + limit.toSeconds() + " s")
+                : new Result(succeeded, text);
     }
 
     private Process start(ProcessBuilder builder) {

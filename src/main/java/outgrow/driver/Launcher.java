@@ -67,6 +67,11 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
 
     /** The words that start a program on the ranks. */
     public List<String> command(Path program, List<String> programArguments) {
+        return mpirun().with(program.toString()).with(programArguments).words();
+    }
+
+    /** The launcher with its options. */
+    public Command mpirun() {
         Path mpirun = Mpi.find(environment).launcher(environment);
         Command command = Command.of(mpirun).with("-n", Integer.toString(ranks));
         if (Mpi.versionOf(mpirun)
@@ -84,6 +89,6 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
         if (threads.isPresent()) {
             command = new Command(List.of("env", "OMP_NUM_THREADS=" + threads.getAsInt())).with(command.words());
         }
-        return command.with(program.toString()).with(programArguments).words();
+        return command;
     }
 }
