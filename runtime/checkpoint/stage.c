@@ -1,13 +1,12 @@
 #include "checkpoint/stage.h"
 
 #include "checkpoint/format.h"
-#include "os/mapping.h"
+#include "memory/reserve.h"
 
-// A piece's worth after the room takes what is read from the file. Places in the file count on from the room's end.
+// A block after the room takes what is read from the file. Places in the file count on from the room's end.
 struct stage stage_open(size_t room, const char *directory) {
     room = round_down(room, BLOCK_BYTES);
-    char *memory = mapping_anywhere(room + PIECE_BYTES);
-    mapping_use_huge_pages((struct range){(uintptr_t)memory, (uintptr_t)memory + room}, true);
+    char *memory = reserve_take(room + BLOCK_BYTES);
     return (struct stage){.memory = memory, .room = room, .directory = directory, .file = -1};
 }
 
@@ -37,6 +36,6 @@ const void *stage_get(struct stage *stage, size_t place, size_t size) {
 }
 
 void stage_close(struct stage *stage) {
-    mapping_release(stage->memory, stage->room + PIECE_BYTES);
+    reserve_return(stage->memory, stage->room + BLOCK_BYTES, stage->used);
     disk_close(stage->file);
 }

@@ -4,6 +4,7 @@
 #include "memory/directory.h"
 #include "memory/fetch.h"
 #include "memory/home.h"
+#include "memory/reserve.h"
 #include "memory/tier.h"
 #include "net/engine.h"
 
@@ -98,6 +99,7 @@ static bool spill_block(struct block_list *list, bool urgent) {
 }
 
 void spill_as_needed(void) {
+    reserve_trim();
     while (home_bytes() > budget_for_home() && home_bytes() > refused_at + RETRY_AFTER_BYTES) {
         refused_at = spill_block(&with_unclaimed, false) ? 0 : home_bytes();
     }

@@ -55,6 +55,8 @@ void mapping_discard(struct range addresses) {
     REQUIRE(madvise((void *)addresses.start, range_length(addresses), MADV_DONTNEED) == 0);
 }
 
+void mapping_offer(struct range addresses) { madvise((void *)addresses.start, range_length(addresses), MADV_FREE); }
+
 void mapping_use_huge_pages(struct range addresses, bool use) {
     madvise((void *)addresses.start, range_length(addresses), use ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }

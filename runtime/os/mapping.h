@@ -21,4 +21,7 @@ void mapping_replace(struct range addresses, bool accessible);
 // Returns the memory to the system and keeps the addresses.
 void mapping_discard(struct range addresses);
 
+// Lets the system take the memory if it runs short, until it is written again.
+void mapping_offer(struct range addresses);
+
 void mapping_use_huge_pages(struct range addresses, bool use);
