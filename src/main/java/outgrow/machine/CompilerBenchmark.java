@@ -2,9 +2,10 @@ package outgrow.machine;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,11 +36,12 @@ final class CompilerBenchmark {
 
     private static final List<String> FLAGS = List.of("-O3", Bench.nativeFlag());
 
-/** Some addresses collide in a cache, so each sample puts the output this much further on. */
-private static final long SHIFT_BYTES = 37 * 4096 + 320;
-private static final int SHIFTS = 4;
+    /** Some addresses collide in a cache, so each sample puts the output this much further on. */
+    private static final long SHIFT_BYTES = 37 * 4096 + 320;
 
-private final Bench bench;
+    private static final int SHIFTS = 4;
+
+    private final Bench bench;
     private final Command disassembler;
     private boolean stepped = true;
 
@@ -59,12 +60,19 @@ private final Bench bench;
         Map<String, Command> installed = installed();
         for (Command compiler : installed.values()) {
             String name = "compiler" + builds.size() + ".so";
-            builds.add(CompletableFuture.supplyAsync(() -> build(compiler, name, tracer), task -> Thread.ofPlatform().start(task)));
+            builds.add(CompletableFuture.supplyAsync(
+                    () -> build(compiler, name, tracer),
+                    task -> Thread.ofPlatform().start(task)));
         }
-        CompletableFuture.allOf(builds.toArray(CompletableFuture<?>[]::new)).exceptionally(_ -> null).join();
+        CompletableFuture.allOf(builds.toArray(CompletableFuture<?>[]::new))
+                .exceptionally(_ -> null)
+                .join();
         for (String name : installed.keySet()) {
             try {
-                compilers.add(new Machine.Compiler(name, String.join(" ", FLAGS), measure(builds.removeFirst().join())));
+                compilers.add(new Machine.Compiler(
+                        name,
+                        String.join(" ", FLAGS),
+                        measure(builds.removeFirst().join())));
             } catch (CompletionException failure) {
                 bench.leaveOut(name, requireNonNull(failure.getCause()));
             } catch (Failure failure) {
@@ -110,10 +118,17 @@ private final Bench bench;
 
     private Built build(Command compiler, String name, Optional<Path> tracer) {
         try {
-            Path file = bench.compile(compiler.with(FLAGS), name, CompilerKernel.source(bench.widest()), List.of("-shared", "-fPIC"));
+            Path file = bench.compile(
+                    compiler.with(FLAGS), name, CompilerKernel.source(bench.widest()), List.of("-shared", "-fPIC"));
             Library library = Library.load(file);
-            String listing = disassembler.with("-d", "--no-show-raw-insn", file.toString()).capture(LIMIT).text();
-            return new Built(library, Instruction.parse(listing), tracer.isPresent() ? countRuns(tracer.get(), library) : Map.of());
+            String listing = disassembler
+                    .with("-d", "--no-show-raw-insn", file.toString())
+                    .capture(LIMIT)
+                    .text();
+            return new Built(
+                    library,
+                    Instruction.parse(listing),
+                    tracer.isPresent() ? countRuns(tracer.get(), library) : Map.of());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -34,6 +34,8 @@ final class Peaks {
                 .toList();
         Function<Function<String, String>, String> each =
                 statement -> sums.stream().map(statement).collect(Collectors.joining("\n"));
+        // In plain C, the compiler would take a product that never changes out of the loop.
+        boolean isPlainC = registers.bits() == 0 || registers.family() == Registers.Family.PORTABLE;
         return registers.operations(precision)
                 + """
                 long %1$s(long rounds) {
@@ -51,7 +53,9 @@ final class Peaks {
                         nameOf(registers, precision),
                         precision.type,
                         each.apply(sum -> "VECTOR " + sum + " = SPLAT(unknown - 1);"),
-                        each.apply(sum -> sum + " = FMA(one, other, " + sum + "); " + registers.pinInRegister(sum)),
+                        each.apply(sum -> sum
+                                + (isPlainC ? " = FMA(" + sum + ", one, other); " : " = FMA(one, other, " + sum + "); ")
+                                + registers.pinInRegister(sum)),
                         each.apply(sum -> "STORE((" + precision.type + " *)lanes, " + sum
                                 + "); for (int i = 0; i < LANES; i++) total += (long)lanes[i];"));
     }

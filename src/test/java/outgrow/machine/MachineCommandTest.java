@@ -1,16 +1,17 @@
 package outgrow.machine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import outgrow.testing.Shell;
-import outgrow.testing.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import outgrow.testing.Browser;
+import outgrow.testing.Outcome;
+import outgrow.testing.Shell;
 
 /** `outgrow machine`. No figure is held against a clock. */
 class MachineCommandTest {
@@ -29,25 +30,47 @@ class MachineCommandTest {
                 echo ' #bytes     #iterations    BW peak[Gb/sec]    BW average[Gb/sec]   MsgRate[Mpps]'
                 echo ' 4096       200              81.00              80.00  \t\t   2.441406'
                 """).toFile().setExecutable(true);
-        shell.write("bin/icx", "#!/bin/sh\necho 'Broken 1.0: error: no licence'\n[ \"$1\" = --version ]").toFile().setExecutable(true);
+        shell.write("bin/icx", "#!/bin/sh\necho 'Broken 1.0: error: no licence'\n[ \"$1\" = --version ]")
+                .toFile()
+                .setExecutable(true);
         String summary = shell.with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"))
-                .outgrow("machine", "--quick", "-o", "node.json", "--hosts", "localhost,localhost", "--directory", hostile)
+                .outgrow(
+                        "machine",
+                        "--quick",
+                        "-o",
+                        "node.json",
+                        "--hosts",
+                        "localhost,localhost",
+                        "--directory",
+                        hostile)
                 .expectSuccess();
-        assertThat(summary).contains("in theory", "STREAM triad", "reading, DRAM", "TCP latency", "no licence is left out");
+        assertThat(summary)
+                .contains("in theory", "STREAM triad", "reading, DRAM", "TCP latency", "no licence is left out");
         assertThat(hostile).isEmptyDirectory();
 
         Machine machine = Machine.read(directory.resolve("node.json"));
         assertThat(machine.peaks()).extracting(Machine.Peak::width).startsWith("scalar", "scalar", "128 bits");
-        assertThat(machine.roofline().memoryRoofs()).extracting(Machine.Roof::name).startsWith("L1").endsWith("DRAM");
-        assertThat(machine.network().orElseThrow().infinibandBandwidth()).containsExactly(new Machine.Point(4096, new Figure(10, 0)));
+        assertThat(machine.roofline().memoryRoofs())
+                .extracting(Machine.Roof::name)
+                .startsWith("L1")
+                .endsWith("DRAM");
+        assertThat(machine.network().orElseThrow().infinibandBandwidth())
+                .containsExactly(new Machine.Point(4096, new Figure(10, 0)));
         assertThat(machine.compilers().getFirst().kernels()).hasSize(7).allSatisfy(kernel -> {
-            assertThat(kernel.intrinsics().registerBits() + " bits").isEqualTo(machine.peaks().getLast().width());
+            assertThat(kernel.intrinsics().registerBits() + " bits")
+                    .isEqualTo(machine.peaks().getLast().width());
             assertThat(kernel.intrinsics().vectorShare()).isBetween(0.3, 1.0);
         });
 
         String body = Browser.bodyOf(shell, directory.resolve("node.html"));
         assertThat(body.split("<svg", -1)).hasSize(1 + 7);
-        assertThat(body).contains("flops for each byte", ">DRAM: ", ">ib_read_bw<", "stencil, reusing", "&lt;b&gt;&amp;&lt;!--&lt;script&gt;")
+        assertThat(body)
+                .contains(
+                        "flops for each byte",
+                        ">DRAM: ",
+                        ">ib_read_bw<",
+                        "stencil, reusing",
+                        "&lt;b&gt;&amp;&lt;!--&lt;script&gt;")
                 .doesNotContain("<b>", "NaN", "undefined");
     }
 
@@ -58,7 +81,16 @@ class MachineCommandTest {
 
     @Test
     void aFileOfVersion1IsCompared() throws IOException {
-        String slower = Files.readString(SAMPLE).replaceFirst("(\"barrier\": \\{\\s*\"best\": )[\\d.]+", "$1" + 4 * Machine.read(SAMPLE).network().orElseThrow().barrier().best());
+        String slower = Files.readString(SAMPLE)
+                .replaceFirst(
+                        "(\"barrier\": \\{\\s*\"best\": )[\\d.]+",
+                        "$1"
+                                + 4
+                                        * Machine.read(SAMPLE)
+                                                .network()
+                                                .orElseThrow()
+                                                .barrier()
+                                                .best());
         assertThat(compareWith("\uFEFF" + slower.replace("\n", "\r\n")).expectSuccess())
                 .containsPattern("MPI barrier .* A is 4 times as fast")
                 .containsPattern("STREAM triad .* alike");
@@ -82,7 +114,12 @@ class MachineCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-o, absent/m.json, cannot write", "-o, page.html, names the JSON file", "--hosts, one, two names", "--directory, absent, not a directory"})
+    @CsvSource({
+        "-o, absent/m.json, cannot write",
+        "-o, page.html, names the JSON file",
+        "--hosts, one, two names",
+        "--directory, absent, not a directory"
+    })
     void mistakesAreRefusedAtOnce(String option, String value, String message) {
         Outcome outcome = Shell.in(directory).outgrow("machine", option, value);
         assertThat(outcome.err()).contains(message).doesNotContain("[1/");
