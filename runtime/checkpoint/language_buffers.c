@@ -70,7 +70,8 @@ INTERPOSE struct filebuf *open_filebuf(struct filebuf *object, const char *path,
 
 struct filebuf *open_filebuf(struct filebuf *object, const char *path, int mode) {
     static void *_Atomic original;
-    struct filebuf *result = ((__typeof__(open_filebuf) *)original_symbol(&original, OPEN_FILEBUF))(object, path, mode);
+    struct filebuf *(*open_as_usual)(struct filebuf *, const char *, int) = original_symbol(&original, OPEN_FILEBUF);
+    struct filebuf *result = open_as_usual(object, path, mode);
     if (result != NULL && checkpoints_are_on() && allocates_shared) {
         outgrow_call_on_first_rank(note_opened, &(struct opened){object, object->methods, object->stream},
                                    sizeof(struct opened));

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum outgrow_type {
+enum outgrow_type { // NOLINT(performance-enum-size): C must read it too
     OUTGROW_TYPE_FLOAT,
     OUTGROW_TYPE_DOUBLE,
     OUTGROW_TYPE_INT8,
@@ -122,7 +122,7 @@ static inline void outgrow_begin(void) {}
 static inline int outgrow_commit(void) { return 0; }
 static inline int outgrow_abort(void) { return -1; }
 
-#define OUTGROW_PERSIST(variable) ((void)0)
+#define OUTGROW_PERSIST(variable) ((void)&(variable))
 
 #endif
 #endif

@@ -4,6 +4,12 @@ import java.util.stream.DoubleStream;
 
 /** The best of some samples, and how far their median lies from it, as a share. */
 public record Figure(double best, double spread) {
+    public Figure {
+        if (spread > 1) {
+            throw new IllegalArgumentException("has a spread above 1");
+        }
+    }
+
     /** The samples are seconds. */
     static Figure ofTimes(double... samples) {
         double[] sorted = DoubleStream.of(samples).sorted().toArray();

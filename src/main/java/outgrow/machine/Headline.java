@@ -10,7 +10,7 @@ import outgrow.machine.Machine.Point;
 /** One of the figures that sum a machine up. {@code remark} is for a reader of this machine's alone. */
 record Headline(String name, String unit, Figure figure, String remark) {
     boolean isBetterWhenLower() {
-        return unit.equals("ns") || unit.equals("µs");
+        return unit.equals("ns") || unit.equals("us");
     }
 
     static List<Headline> of(Machine machine) {
@@ -69,6 +69,10 @@ record Headline(String name, String unit, Figure figure, String remark) {
     }
 
     private static void addNetwork(List<Headline> all, Machine.Network network) {
+        // Figures are compared by name, so those of another scope get another.
+        boolean local = network.between().equals(Machine.Network.WITHIN_NODE);
+        String scope = local ? ", in the node" : ", between nodes";
+        String team = ", " + network.ranks() + (local ? " cores" : " nodes");
         String dips = network.dips().isEmpty()
                 ? ""
                 : "only MPI dips at "
@@ -76,15 +80,17 @@ record Headline(String name, String unit, Figure figure, String remark) {
                         + "; look at its eager limits";
         network.mpiLatency().stream()
                 .findFirst()
-                .ifPresent(point -> all.add(new Headline("MPI latency", "µs", point.figure(), network.between())));
+                .ifPresent(point -> all.add(
+                        new Headline("MPI latency" + scope, "us", point.figure(), local ? "" : network.between())));
         highest(network.mpiBandwidth())
-                .ifPresent(figure -> all.add(new Headline("MPI bandwidth", "GB/s", figure, dips)));
-        all.add(new Headline("MPI barrier", "µs", network.barrier(), network.ranks() + " ranks"));
-        all.add(new Headline("MPI allreduce", "µs", network.allreduce(), ""));
+                .ifPresent(figure -> all.add(new Headline("MPI bandwidth" + scope, "GB/s", figure, dips)));
+        all.add(new Headline("MPI barrier" + team, "us", network.barrier(), ""));
+        all.add(new Headline("MPI allreduce" + team, "us", network.allreduce(), ""));
         network.tcpLatency().stream()
                 .findFirst()
-                .ifPresent(point -> all.add(new Headline("TCP latency", "µs", point.figure(), "")));
-        highest(network.tcpBandwidth()).ifPresent(figure -> all.add(new Headline("TCP bandwidth", "GB/s", figure, "")));
+                .ifPresent(point -> all.add(new Headline("TCP latency" + scope, "us", point.figure(), "")));
+        highest(network.tcpBandwidth())
+                .ifPresent(figure -> all.add(new Headline("TCP bandwidth" + scope, "GB/s", figure, "")));
         highest(network.infinibandBandwidth())
                 .ifPresent(figure -> all.add(new Headline("ib_read_bw", "GB/s", figure, "")));
     }

@@ -67,7 +67,9 @@ public record Machine(
             List<Point> tcpLatency,
             List<Point> tcpBandwidth,
             List<Point> infinibandBandwidth,
-            List<Long> dips) {}
+            List<Long> dips) {
+        static final String WITHIN_NODE = "within the node";
+    }
 
     /** In GB/s. */
     public record Storage(String directory, Figure writing, Figure reading) {}

@@ -24,21 +24,30 @@ record NetworkBenchmark(Bench bench, List<String> hosts) {
             Pattern.compile("(?m)^\\s*(\\d+)\\s+\\d+\\s+[\\d.]+\\s+([\\d.]+)\\s+[\\d.]+\\s*$");
 
     Machine.Network measure() throws IOException {
+        if (hosts.isEmpty() && bench.cores() == 1) {
+            throw Failure.of("two ranks would share the one core", "Give it more, or use --hosts.");
+        }
         Path program = bench.compile(
                 bench.tools.clang().with("-O2"),
                 "network",
                 Page.resource(Bench.class, "network.c"),
                 bench.tools.mpiFlags());
-        int ranks = hosts.isEmpty() ? Math.max(bench.cores(), 2) : hosts.size();
+        int ranks = hosts.isEmpty() ? bench.cores() : hosts.size();
         Command.Result result = bench.tools
                 .mpirun(ranks)
                 .with(hosts.isEmpty() ? List.of() : List.of("-host", String.join(",", hosts)))
-                .with(bench.cores() > 1 ? List.of("--bind-to", "core") : List.of())
+                .with("--bind-to", hosts.isEmpty() ? "none" : "core")
                 .with(
                         program.toString(),
                         Double.toString(bench.effort.seconds()),
                         Integer.toString(bench.effort.samples()))
-                .with(hosts.stream().limit(1).toList())
+                .with(hosts.isEmpty() ? "-" : hosts.getFirst())
+                .with(
+                        hosts.isEmpty()
+                                ? bench.topology.cores().stream()
+                                        .map(String::valueOf)
+                                        .toList()
+                                : List.of())
                 .capture(LIMIT);
         Map<String, List<Point>> times = parse(result.text());
         Function<String, List<Point>> curve = name -> times.getOrDefault(name, List.of());
@@ -59,7 +68,7 @@ record NetworkBenchmark(Bench bench, List<String> hosts) {
         List<Point> tcp = bandwidth(curve.apply("tcp_bandwidth"));
         List<Point> infiniband = infiniband();
         return new Machine.Network(
-                hosts.isEmpty() ? "within the node" : hosts.get(0) + " to " + hosts.get(1),
+                hosts.isEmpty() ? Machine.Network.WITHIN_NODE : hosts.get(0) + " to " + hosts.get(1),
                 ranks,
                 microseconds(curve.apply("barrier")).getFirst().figure(),
                 microseconds(curve.apply("allreduce")).getFirst().figure(),
@@ -136,7 +145,8 @@ record NetworkBenchmark(Bench bench, List<String> hosts) {
         for (int i = 1; i < mpi.size(); i++) {
             Point before = mpi.get(i - 1);
             Point here = mpi.get(i);
-            double growth = here.figure().best() / before.figure().best();
+            double doubt = 1 + here.figure().spread() + before.figure().spread();
+            double growth = doubt * here.figure().best() / before.figure().best();
             double rawGrowth =
                     rawAt.getOrDefault(here.bytes(), 0.0) / rawAt.getOrDefault(before.bytes(), Double.MAX_VALUE);
             boolean recovers = mpi.stream()

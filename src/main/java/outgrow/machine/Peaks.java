@@ -87,18 +87,24 @@ final class Peaks {
                         .billionsOf(flops * cores);
                 Optional<Double> issued = fmasInACycle(bench, registers, precision);
                 modelled &= issued.isPresent();
+                Figure oneCore = on.apply(1);
+                double theory =
+                        issued.orElse(USUAL_FMAS_IN_A_CYCLE) * FLOPS_IN_AN_FMA * registers.lanes(precision) * gigahertz;
+                long missedUnits = Math.max(Math.round(oneCore.best() / theory), 1);
+                if (missedUnits > 1) {
+                    bench.methods.add(
+                            "A core makes more FMAs (%s, %s) than expected, so that theoretical peak has been multiplied by %d."
+                                    .formatted(registers.name(), precision.word(), missedUnits));
+                }
                 peaks.add(new Machine.Peak(
                         registers.name(),
                         precision.word(),
-                        on.apply(1),
-                        on.apply(bench.cores()),
-                        issued.orElse(USUAL_FMAS_IN_A_CYCLE)
-                                * FLOPS_IN_AN_FMA
-                                * registers.lanes(precision)
-                                * gigahertz));
+                        oneCore,
+                        bench.cores() == 1 ? oneCore : on.apply(bench.cores()),
+                        theory * missedUnits));
             }
         }
-        bench.methods.add("The theoretical peak is at the measured clock, and "
+        bench.methods.add("The theoretical peak is at the clock of one busy core, and "
                 + (modelled
                         ? "takes the FMAs in a cycle from LLVM's model of the processor."
                         : "assumes two FMAs in a cycle, since llvm-mca does not tell."));

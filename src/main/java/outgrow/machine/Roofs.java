@@ -29,7 +29,7 @@ final class Roofs {
         }
         sloped.add(new Roof(
                 "DRAM",
-                bandwidthWithin(reading, 2 * below, Long.MAX_VALUE)
+                bandwidthWithin(reading, reading.getLast().bytes() / 2, Long.MAX_VALUE)
                         .orElse(reading.getLast().figure().best())));
         return new Machine.Roofline(
                 List.of(new Roof("scalar", doubles.getFirst().allCores().best()), new Roof("vector", vector)), sloped);

@@ -53,7 +53,7 @@ final class StreamBenchmark {
                     kernel.call(a, a + arrayBytes, a + 2 * arrayBytes, Math.min(each, elements - thread * each));
                 });
             };
-            pass.applyAsDouble("start");
+            var _ = pass.applyAsDouble("start");
             List<double[]> rounds = new ArrayList<>();
             double expected = 1;
             for (double spent = 0;

@@ -18,11 +18,11 @@ public final class Summary {
 
     public static void print(Machine machine, PrintStream out) {
         out.println(title(machine));
-        out.printf("%n%-26s %17s %7s%n", "", "best", "spread");
+        out.printf("%n%-29s %17s %7s%n", "", "best", "spread");
         for (Headline line : Headline.of(machine)) {
             out.println(String.format(
                             Locale.ROOT,
-                            "%-26s %9s %-7s %6.0f%%  %s",
+                            "%-29s %9s %-7s %6.0f%%  %s",
                             line.name(),
                             round(line.figure().best()),
                             line.unit(),
@@ -31,10 +31,10 @@ public final class Summary {
                     .stripTrailing());
         }
         for (Machine.Compiler compiler : machine.compilers()) {
-            out.printf("%n%s, %s%n%-26s %34s %34s%n", compiler.name(), compiler.flags(), "", "plain C", "intrinsics");
+            out.printf("%n%s, %s%n%-29s %34s %34s%n", compiler.name(), compiler.flags(), "", "plain C", "intrinsics");
             for (Machine.Kernel kernel : compiler.kernels()) {
                 out.printf(
-                        "%-26s %34s %34s%n",
+                        "%-29s %34s %34s%n",
                         kernel.name() + ", " + kernel.precision(),
                         describe(kernel.plain()),
                         describe(kernel.intrinsics()));
@@ -51,13 +51,14 @@ public final class Summary {
 
     private static String title(Machine machine) {
         Machine.Node node = machine.node();
-        return "%s: %s, %d core%s, %s"
+        return "%s: %s, %d core%s, %s%s"
                 .formatted(
                         node.name(),
                         node.processor(),
                         node.cores(),
                         node.cores() == 1 ? "" : "s",
-                        bytes(node.memoryBytes()));
+                        bytes(node.memoryBytes()),
+                        machine.quick() ? "; measured quickly" : "");
     }
 
     private static String describe(Machine.Build build) {

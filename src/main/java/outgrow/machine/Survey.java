@@ -53,6 +53,14 @@ public record Survey(
                     bench.cores(),
                     bench.topology.memoryBytes(),
                     gigahertz);
+            if (!hosts.isEmpty()
+                    && hosts.stream()
+                            .noneMatch(host -> host.equals("localhost")
+                                    || host.split("\\.", 2)[0].equals(
+                                            node.name().split("\\.", 2)[0]))) {
+                bench.warnings.add(
+                        "Only the network is that of the hosts. All else was measured on " + node.name() + ".");
+            }
             return new Machine(
                     Machine.VERSION,
                     Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),

@@ -32,14 +32,26 @@ record Topology(
         Map<String, String> info = fieldsOf(root.resolve("proc/cpuinfo"));
         Map<String, String> memory = fieldsOf(root.resolve("proc/meminfo"));
         Path processors = root.resolve("sys/devices/system/cpu");
-        List<Integer> cores = oneForEachCore(
-                processors,
-                numbersIn(fieldsOf(root.resolve("proc/self/status")).getOrDefault("Cpus_allowed_list", "0")));
-        List<Level> caches = cachesOf(processors.resolve("cpu" + cores.getFirst()), cores);
-        long lastLevel = caches.isEmpty()
-                ? 0
-                : caches.getLast().bytes()
-                        * Math.ceilDiv(cores.size(), caches.getLast().sharers());
+        List<Integer> allowed =
+                numbersIn(fieldsOf(root.resolve("proc/self/status")).getOrDefault("Cpus_allowed_list", "0"));
+        List<Path> cacheNames = dataCachesOf(processors.resolve("cpu" + allowed.getFirst()));
+        List<Integer> cores =
+                oneForEachCore(processors, allowed, cacheNames.isEmpty() ? Path.of("none") : cacheNames.getLast());
+        List<Level> caches = new ArrayList<>();
+        long lastLevel = 0;
+        for (Path name : cacheNames) {
+            Set<String> instances = new HashSet<>();
+            for (int core : cores) {
+                instances.add(sharersOf(processors, core, name));
+            }
+            Path first = processors.resolve("cpu" + allowed.getFirst()).resolve(name);
+            long bytes = bytesIn(textOf(first.resolve("size"), "0"));
+            caches.add(new Level(
+                    Integer.parseInt(textOf(first.resolve("level"), "0")),
+                    bytes,
+                    Math.ceilDiv(cores.size(), instances.size())));
+            lastLevel = bytes * instances.size();
+        }
         return new Topology(
                 info.getOrDefault("model name", System.getProperty("os.arch") + " " + info.getOrDefault("CPU part", ""))
                         .strip(),
@@ -99,38 +111,41 @@ record Topology(
         return limit;
     }
 
-    private static List<Integer> oneForEachCore(Path processors, List<Integer> allowed) throws IOException {
-        record Core(int processor, int placeInSocket) {}
+    private static String sharersOf(Path processors, int processor, Path cache) throws IOException {
+        return textOf(processors.resolve("cpu" + processor).resolve(cache).resolve("shared_cpu_list"), "");
+    }
+
+    /** The sockets take turns, and so do the last-level caches of each. */
+    private static List<Integer> oneForEachCore(Path processors, List<Integer> allowed, Path lastCache)
+            throws IOException {
+        record Core(int processor, int placeInCache, int placeInSocket) {}
         Set<String> seen = new HashSet<>();
-        Map<String, Integer> inSocket = new HashMap<>();
+        Map<String, Integer> counts = new HashMap<>();
         List<Core> cores = new ArrayList<>();
         for (int processor : allowed) {
             Path place = processors.resolve("cpu" + processor + "/topology");
             if (seen.add(textOf(place.resolve("thread_siblings_list"), "" + processor))) {
-                cores.add(new Core(
-                        processor, inSocket.merge(textOf(place.resolve("physical_package_id"), ""), 1, Integer::sum)));
+                String socket = textOf(place.resolve("physical_package_id"), "");
+                int inCache =
+                        counts.merge(socket + " cache " + sharersOf(processors, processor, lastCache), 1, Integer::sum);
+                cores.add(new Core(processor, inCache, counts.merge(socket + " turn " + inCache, 1, Integer::sum)));
             }
         }
         return cores.stream()
-                .sorted(Comparator.comparingInt(Core::placeInSocket))
+                .sorted(Comparator.comparingInt(Core::placeInCache).thenComparingInt(Core::placeInSocket))
                 .map(Core::processor)
                 .toList();
     }
 
-    private static List<Level> cachesOf(Path processor, List<Integer> cores) throws IOException {
-        List<Level> levels = new ArrayList<>();
+    /** Relative to a processor's directory, from the first level to the last. */
+    private static List<Path> dataCachesOf(Path processor) throws IOException {
+        List<Path> names = new ArrayList<>();
         for (int index = 0; Files.exists(processor.resolve("cache/index" + index + "/size")); index++) {
-            Path cache = processor.resolve("cache/index" + index);
-            if (!textOf(cache.resolve("type"), "").equals("Instruction")) {
-                long sharers = numbersIn(textOf(cache.resolve("shared_cpu_list"), "0")).stream()
-                        .filter(cores::contains)
-                        .count();
-                levels.add(new Level(
-                        Integer.parseInt(textOf(cache.resolve("level"), "0")),
-                        bytesIn(textOf(cache.resolve("size"), "0")),
-                        (int) Math.max(sharers, 1)));
+            Path name = Path.of("cache/index" + index);
+            if (!textOf(processor.resolve(name).resolve("type"), "").equals("Instruction")) {
+                names.add(name);
             }
         }
-        return List.copyOf(levels);
+        return names;
     }
 }

@@ -12,6 +12,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.StringReader;
@@ -115,7 +116,9 @@ public final class Json {
         reader.setStrictness(Strictness.STRICT);
         try {
             JsonElement root = new Gson().getAdapter(JsonElement.class).read(reader);
-            reader.peek(); // which fails if more follows
+            if (reader.peek() != JsonToken.END_DOCUMENT) {
+                throw wrong("", "goes on after its end");
+            }
             return root;
         } catch (IOException | JsonParseException e) {
             String field = reader.getPath().replaceAll("^\\$\\.?|\\.$", "");
@@ -193,6 +196,9 @@ public final class Json {
                             components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new))
                     .newInstance(values.toArray());
         } catch (ReflectiveOperationException e) {
+            if (e.getCause() instanceof IllegalArgumentException objection) {
+                throw wrong(field, String.valueOf(objection.getMessage()));
+            }
             throw new IllegalStateException(e);
         }
     }

@@ -1,17 +1,19 @@
-// Times MPI and plain TCP between ranks 0 and 1, and collectives over all: network SECONDS SAMPLES [HOST_OF_RANK_0].
+// Times MPI and plain TCP between ranks 0 and 1, and collectives over all: network SECONDS SAMPLES HOST [CORE...].
+// HOST is rank 0's, or "-" if all are on one; each rank then takes one of the cores.
 // Each line is "figure", a name, a size, and the seconds that one operation took in each sample.
 #include <arpa/inet.h>
 #include <errno.h>
 #include <mpi.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { SMALLEST = 8, LARGEST = 4 << 20, WINDOW = 16, PATIENCE_SECONDS = 5 };
+enum { SMALLEST = 8, LARGEST = 4 << 20, WINDOW = 16, PATIENCE_SECONDS = 5, FIRST_CORE = 4 };
 
 static int rank, samples, connection = -1;
 static double seconds_for_each;
@@ -152,6 +154,12 @@ int main(int count, char **arguments) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     seconds_for_each = strtod(arguments[1], NULL);
     samples = (int)strtol(arguments[2], NULL, 10);
+    if (FIRST_CORE + rank < count) {
+        cpu_set_t own[8];
+        CPU_ZERO_S(sizeof own, own);
+        CPU_SET_S(strtoul(arguments[FIRST_CORE + rank], NULL, 10), sizeof own, own);
+        sched_setaffinity(0, sizeof own, own);
+    }
     buffer = malloc(LARGEST);
     memset(buffer, 1, LARGEST);
     measure("barrier", barrier, 0, MPI_COMM_WORLD);
@@ -162,7 +170,7 @@ int main(int count, char **arguments) {
         sweep("mpi_latency", mpi_latency, pair);
         sweep("mpi_bandwidth", mpi_bandwidth, pair);
     }
-    if (rank <= 1 && connect_pair(count > 3 ? arguments[3] : NULL, pair)) {
+    if (rank <= 1 && connect_pair(strcmp(arguments[3], "-") != 0 ? arguments[3] : NULL, pair)) {
         sweep("tcp_latency", tcp_latency, pair);
         sweep("tcp_bandwidth", tcp_bandwidth, pair);
     }

@@ -92,7 +92,7 @@ class MachineCommandTest {
                                                 .barrier()
                                                 .best());
         assertThat(compareWith("\uFEFF" + slower.replace("\n", "\r\n")).expectSuccess())
-                .containsPattern("MPI barrier .* A is 4 times as fast")
+                .containsPattern("MPI barrier, 2 cores .* A is 4 times as fast")
                 .containsPattern("STREAM triad .* alike");
     }
 
@@ -103,6 +103,7 @@ class MachineCommandTest {
             "cores": 2                   | "cores": "two"   | the field 'node.cores' must be a whole number
             "cores": 2                   | "cores": 2 2     | the field 'node.cores' is not valid JSON in line
             "threads": 1,                | "threads": -1,   | the field 'memory.stream[0].threads' must be a whole number, zero or more
+            "spread": [\\d.E-]+          | "spread": 7      | the field 'node.gigahertz' has a spread above 1
             "storage":                   | "storige":       | the field 'storige' is not known
             (?s)(read_one_core.*?best).* | $1": 1           | the field 'memory.read_one_core[0].figure.best' is cut short
             (?s).*                       | ``               | other.json is cut short

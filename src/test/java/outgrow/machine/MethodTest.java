@@ -48,14 +48,15 @@ class MethodTest {
             String place = "sys/devices/system/cpu/cpu" + processor + "/topology/";
             files.write(place + "thread_siblings_list", "" + processor / threadsInCore);
             files.write(place + "physical_package_id", "" + processor / threadsInCore / coresInSocket);
+            files.write(place + "../cache/index0/shared_cpu_list", "" + processor / threadsInCore / sharers);
         }
-        Map.of("level", "3", "type", "Unified", "size", size, "shared_cpu_list", "0-" + (sharers * threadsInCore - 1))
+        Map.of("level", "3", "type", "Unified", "size", size)
                 .forEach((name, text) -> files.write("sys/devices/system/cpu/cpu0/cache/index0/" + name, text));
         Topology topology = Topology.read(root);
         assertThat(StreamBenchmark.elementsFor(topology.lastLevelBytes())).isEqualTo(elements);
         assertThat(topology.cores())
                 .hasSize(2 * coresInSocket)
-                .startsWith(0, coresInSocket * threadsInCore, threadsInCore);
+                .startsWith(0, coresInSocket * threadsInCore, (sharers < coresInSocket ? sharers : 1) * threadsInCore);
         assertThat(topology.availableBytes()).isEqualTo(4096);
     }
 
