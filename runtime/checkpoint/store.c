@@ -152,9 +152,11 @@ bool store_add_journals(uint64_t number) {
                            strlen(store_working_directory())) &&
                  disk_save(path_of("%s/rank-0", directory.text).text, "", 0) && disk_sync_path(directory.text) &&
                  sync_directory();
-    if (added && store_is_settled()) {
+    int error = errno;
+    if (store_is_settled()) { // even without them, or the next run would take its files to be in order
         mark(SETTLED, false);
     }
+    errno = error;
     return added;
 }
 

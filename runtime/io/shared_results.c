@@ -1,4 +1,5 @@
 // C library functions that hand memory to the program. Theirs would be private to one rank; these return shared memory.
+#include "base/private_heap.h"
 #include "memory/arena.h"
 #include "os/original.h"
 
@@ -120,8 +121,9 @@ INTERPOSE ssize_t __getdelim(char **line, size_t *capacity, int delimiter, FILE 
 INTERPOSE ssize_t get_line(char **line, size_t *capacity, FILE *stream) __asm__("getline");
 ssize_t get_line(char **line, size_t *capacity, FILE *stream) { return read_line(line, capacity, '\n', stream); }
 
-// Its place in the text is shared, and so part of a checkpoint.
+// The program's place in the text is shared, and so part of a checkpoint. MPI must not touch shared memory.
 INTERPOSE char *strtok(char *text, const char *separators) {
-    static SHARED char *rest;
-    return strtok_r(text, separators, &rest);
+    static SHARED char *programs_rest;
+    static char *librarys_rest;
+    return strtok_r(text, separators, allocates_shared ? &programs_rest : &librarys_rest);
 }

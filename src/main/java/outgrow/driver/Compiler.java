@@ -19,6 +19,8 @@ public final class Compiler {
 
     private static final String FORTRAN_NETCDF = "-lnetcdff";
 
+    private static final String OPEN_FILEBUF = "_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode";
+
     private final Environment environment;
     private final Language language;
     private final CompilerArguments arguments;
@@ -126,6 +128,10 @@ public final class Compiler {
                     .outgrowArchive()
                     .map(Path::toString)
                     .ifPresent(inputs::add);
+        }
+        if (arguments.has("-static-libstdc++")) {
+            // The runtime wraps this function, which it can only if the library is shared. The first definition wins.
+            inputs.addAll(List.of("-Wl,--undefined=" + OPEN_FILEBUF, "-l:libstdc++.a"));
         }
         NetcdfLink netcdfLink = new NetcdfLink(inputs);
         Optional<Netcdf> layer =

@@ -93,6 +93,15 @@ class HabitsTest {
     }
 
     @Test
+    void aStaticCxxLibraryOpensFiles() {
+        Shell shell = in("ours");
+        shell.write("main.cpp", "#include <fstream>\nint main() { std::ofstream(\"out\") << 7; }");
+        shell.outgrow("c++", "-O2", "-static-libstdc++", "main.cpp").expectSuccess();
+        shell.run("./a.out").expectSuccess();
+        assertThat(shell.directory().resolve("out")).hasContent("7");
+    }
+
+    @Test
     void aCopyOfACrashedRunLeavesTheOriginalAlone() {
         crash(in("first"), habits().distributed(), "markedOutput");
         in("").run("cp", "-a", "first", "second").expectSuccess();
