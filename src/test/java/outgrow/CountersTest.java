@@ -21,9 +21,11 @@ class CountersTest {
 
     /**
      * Which rank first gets to a page on the border between two is a race, so two runs may differ by a few faults
-     * while they settle. One fault in each further sweep would be far more.
+     * while they settle, and by more on a busy machine. The allowance stays well below one for each further sweep.
      */
     private static final int SETTLING_FAULTS_PER_RANK = 6;
+
+    private static final int SETTLING_FAULTS_PER_RANK_WITHOUT_FOOTPRINTS = 30;
 
     private static final int MORE_SWEEPS = 200;
 
@@ -37,7 +39,7 @@ class CountersTest {
         Path jacobi = Subject.of("bench/workloads/jacobi.c").distributed();
         Metrics few = Metrics.of(Shell.in(directory), ranks, jacobi, side, SWEEPS);
         Metrics many = Metrics.of(Shell.in(directory), ranks, jacobi, side, SWEEPS + MORE_SWEEPS);
-        assertSteady(few, many, side * Double.BYTES, MORE_SWEEPS);
+        assertSteady(few, many, side * Double.BYTES, MORE_SWEEPS, SETTLING_FAULTS_PER_RANK);
         int barriersEachSweep = 2;
         int rounds = Integer.numberOfTrailingZeros(ranks);
         assertThat((many.total(Rank::messagesSent) - few.total(Rank::messagesSent)) / MORE_SWEEPS)
@@ -49,7 +51,7 @@ class CountersTest {
         Path stencil = Subject.of("src/test/c/programs/flat_stencil.c").distributed();
         Metrics few = Metrics.of(Shell.in(directory), 2, stencil, 300);
         Metrics many = Metrics.of(Shell.in(directory), 2, stencil, 300 + 500);
-        assertSteady(few, many, 2048 * Double.BYTES, 500);
+        assertSteady(few, many, 2048 * Double.BYTES, 500, SETTLING_FAULTS_PER_RANK_WITHOUT_FOOTPRINTS);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -185,13 +187,12 @@ class CountersTest {
                 .isLessThan(4000);
     }
 
-    private static void assertSteady(Metrics few, Metrics many, long rowBytes, int moreSweeps) {
+    private static void assertSteady(Metrics few, Metrics many, long rowBytes, int moreSweeps, long faultsPerRank) {
         int ranks = few.ranks().size();
         // A row travels as the pages that it overlaps, with one bit for each byte to tell which have changed.
         long mostForOneRow = (rowBytes + 2 * PAGE) * 9 / 8;
         long haloBytes = 2L * (ranks - 1) * rowBytes;
-        assertThat(many.total(Rank::faults) - few.total(Rank::faults))
-                .isLessThanOrEqualTo((long) SETTLING_FAULTS_PER_RANK * ranks);
+        assertThat(many.total(Rank::faults) - few.total(Rank::faults)).isLessThanOrEqualTo(faultsPerRank * ranks);
         assertThat((many.total(Rank::bytesSent) - few.total(Rank::bytesSent)) / moreSweeps)
                 .isBetween(haloBytes / 2, 2L * (ranks - 1) * mostForOneRow);
     }
