@@ -27,6 +27,7 @@
 #include "os/threads.h"
 #include "stop.h"
 #include "trace/metrics.h"
+#include "trace/trace.h"
 
 #include <alloca.h>
 #include <dlfcn.h>
@@ -226,6 +227,7 @@ EXPORT int __wrap___libc_start_main(int (*main)(int, char **, char **), int argu
     size_team(node);
     queries_start_clock(outset.elapsed_seconds);
     struct range stack = arena_open_stack(0);
+    trace_open();
     open_services();
     thread_switch_stack(job.rank == 0 ? run_program : team_serve, stack);
 }

@@ -9,6 +9,7 @@
 #include "netcdf/service.h"
 #include "openmp/queries.h"
 #include "trace/metrics.h"
+#include "trace/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ static PER_THREAD bool stopped_here;
 
 static void leave_job(void) {
     double seconds = omp_get_wtime();
+    TRACE(trace_close());
     transport_drain();
     if (settings.metrics_path[0] != '\0') {
         metrics_write(seconds);

@@ -51,6 +51,14 @@ static bool read_path(const char *value, char into[PATH_MAX]) {
 static bool read_metrics(const char *value, struct settings *into) { return read_path(value, into->metrics_path); }
 static bool read_local(const char *value, struct settings *into) { return read_path(value, into->local_directory); }
 
+static bool read_trace(const char *value, struct settings *into) { return read_path(value, into->trace_directory); }
+static bool read_trace_limit(const char *value, struct settings *into) {
+    return size_read(value, 1, &into->trace_bytes);
+}
+static bool read_counters(const char *value, struct settings *into) {
+    return counter_choices_read(value, into->counters);
+}
+
 static bool read_checkpoint(const char *value, struct settings *into) {
     return read_path(value, into->checkpoint_directory);
 }
@@ -137,6 +145,9 @@ static const struct setting {
     {"OUTGROW_MEMORY", read_memory, "a size such as 512M or 4G"},
     {"OUTGROW_TEAM", read_team, "a number of threads, 1 or more"},
     {"OUTGROW_METRICS", read_metrics, "the name of a file"},
+    {"OUTGROW_TRACE", read_trace, "the name of a directory"},
+    {"OUTGROW_TRACE_LIMIT", read_trace_limit, "a size such as 4G"},
+    {"OUTGROW_COUNTERS", read_counters, COUNTER_CHOICES_EXPECTED},
     {"OUTGROW_PAGES", read_pages, "userfaultfd or mprotect"},
     {"OUTGROW_FOOTPRINTS", read_footprints, "on, off or check"},
     {"OUTGROW_SMALL_REGIONS", read_small_regions, "auto, spread or gather"},

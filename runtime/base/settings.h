@@ -1,6 +1,8 @@
 // What the environment asks for. Rank 0 reads it, and every rank gets a copy.
 #pragma once
 
+#include "base/counter_choice.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -26,7 +28,9 @@ struct settings {
     enum { SMALL_REGIONS_AUTOMATIC, SMALL_REGIONS_SPREAD, SMALL_REGIONS_GATHER } small_regions;
     enum { OVERLAP_AUTOMATIC, OVERLAP_ALWAYS, OVERLAP_NEVER } overlap;
     bool ignore_footprints, check_footprints;
-    char metrics_path[PATH_MAX];
+    char metrics_path[PATH_MAX], trace_directory[PATH_MAX];
+    size_t trace_bytes;
+    struct counter_choice counters[HARDWARE_COUNTERS];
     char checkpoint_directory[PATH_MAX], local_directory[PATH_MAX];
     double checkpoint_seconds;
     const char *compression_rules; // valid on rank 0 only

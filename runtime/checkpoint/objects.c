@@ -13,6 +13,7 @@
 #include "memory/tier.h"
 #include "net/engine.h"
 #include "openmp/block_writes.h"
+#include "trace/allocations.h"
 
 #include <stdio.h>
 
@@ -161,6 +162,7 @@ static void *allocate(struct range zone, struct object object) {
     const struct object *old = old_version_of(&object);
     object.address = old != NULL && range_holds(zone, old->address) ? old->address : fresh_address(zone, &object);
     shared_heap_count_named(object.size);
+    TRACE(allocations_name((void *)object.address, object.size, object.name));
     add(&object, old);
     return (void *)object.address;
 }

@@ -11,6 +11,7 @@
 #include "os/machine.h"
 #include "os/signals.h"
 #include "os/threads.h"
+#include "trace/trace.h"
 
 #include <errno.h>
 
@@ -107,6 +108,7 @@ void outgrow_call_on_first_rank(delegated_call *call, void *frame, int64_t size)
     struct buffer message = message_begin(MESSAGE_CALL);
     BUFFER_PUSH(&message, struct call_header, call, &reply, errno, call_site);
     buffer_append(&message, frame, (size_t)size);
+    TRACE(trace_begin_file_wait());
     engine_lock();
     coherence_release();
     updates_note_joined_crowd(); // the call may do that on a rank that is already in the barrier
@@ -114,6 +116,7 @@ void outgrow_call_on_first_rank(delegated_call *call, void *frame, int64_t size)
     engine_await_openly(has_returned, &reply);
     coherence_acquire();
     engine_unlock();
+    TRACE(trace_end_file_wait());
     struct call_header header = *BUFFER_ITEMS(&reply, struct call_header);
     memcpy(frame, reply.bytes + sizeof header, (size_t)size);
     buffer_free(&reply);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/units.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -21,6 +22,18 @@ struct diff {
 
 static inline size_t diff_size(const struct diff *diff) {
     return sizeof *diff + ((size_t)__builtin_popcountl(diff->lines) * sizeof diff->changes[0]);
+}
+
+// The addresses from the first changed byte to the last.
+static inline struct range diff_extent(const struct diff *diff) {
+    uintptr_t page = diff->page * PAGE_BYTES;
+    if (diff->lines == 0) {
+        return (struct range){page, page + 1};
+    }
+    size_t before = (64 * (size_t)__builtin_ctzl(diff->lines)) + (size_t)__builtin_ctzl(diff->changes[0].changed);
+    size_t after = (64 * (size_t)__builtin_clzl(diff->lines)) +
+                   (size_t)__builtin_clzl(diff->changes[__builtin_popcountl(diff->lines) - 1].changed);
+    return (struct range){page + before, page + PAGE_BYTES - after};
 }
 
 // Returns null if nothing changed; otherwise the diff, valid until the next call, and the twin is brought up to date.

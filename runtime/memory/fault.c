@@ -10,7 +10,9 @@
 #include "memory/footprint.h"
 #include "memory/plans.h"
 #include "memory/promises.h"
+#include "os/signals.h"
 #include "trace/counters.h"
+#include "trace/traffic.h"
 
 // Misses in one block and epoch bring single pages at first, then groups, then the whole block. That serves forward,
 // backward and strided sweeps alike. Pages that are missed again and again are probably a halo, and come singly for
@@ -99,23 +101,28 @@ static bool resolve_under_promise(uintptr_t number, bool writing) {
     return binding;
 }
 
+static void resolve(uintptr_t number, bool writing) {
+    if (thread_role == ROLE_TEAM && settings.overlap != OVERLAP_NEVER && resolve_under_promise(number, writing)) {
+        return;
+    }
+    footprint_apply_pending();
+    engine_lock();
+    if (!page_allows(page_at(number), writing)) {
+        bring(number, writing, arena_extent(number));
+    }
+    engine_unlock();
+}
+
 bool fault_resolve(uintptr_t address, bool writing) {
-    uintptr_t number = page_number(address);
-    struct range extent = arena_extent(number);
     if (!arena_may_fault((void *)address) || engine_locked_here()) {
         evaluation_abandon();
         return false;
     }
     counters.faults++;
-    if (thread_role == ROLE_TEAM && settings.overlap != OVERLAP_NEVER && resolve_under_promise(number, writing)) {
-        return true;
-    }
-    footprint_apply_pending();
-    engine_lock();
-    if (!page_allows(page_at(number), writing)) {
-        bring(number, writing, extent);
-    }
-    engine_unlock();
+    TRACE(traffic_begin_page_wait());
+    TRACE(traffic_note_fault(address, writing, signals_faulting_instruction));
+    resolve(page_number(address), writing);
+    TRACE(traffic_end_page_wait());
     return true;
 }
 

@@ -11,6 +11,7 @@
 #include "os/machine.h"
 #include "os/pages.h"
 #include "trace/counters.h"
+#include "trace/traffic.h"
 
 // A home must have room for the copies that all ranks may be asking for at once.
 enum { PAGES_UNDER_WAY_IN_JOB = 4 * BLOCK_PAGES };
@@ -88,13 +89,20 @@ static void install(const struct page_reply *reply, const void *contents, struct
     pages_received += reply->count;
 }
 
+static void note_arrival(const struct page_reply *reply, bool starts_message, int from) {
+    struct range addresses = page_addresses((struct range){reply->first, reply->first + reply->count});
+    traffic_note_move(reply->has_contents ? MOVE_PAGES : MOVE_FRESH_PAGES, starts_message, from, addresses,
+                      reply->has_contents ? range_length(addresses) : 0);
+}
+
 static void accept_runs(struct message *message) {
     size_t cargo_pages = READ(&message->body, uint64_t);
     struct hold *cargo = cargo_pages == 0 ? NULL : cargo_receive(message->from, cargo_pages);
-    while (message->body.left > 0) {
+    for (bool first = true; message->body.left > 0; first = false) {
         const struct page_reply *reply = reader_take(&message->body, sizeof *reply);
         bool follows = reply->has_contents && reply->outcome != OUTCOME_GIVEN;
         const void *contents = follows ? reader_take(&message->body, reply->count * PAGE_BYTES) : NULL;
+        TRACE(note_arrival(reply, first, message->from));
         if (reply->outcome == OUTCOME_REDIRECTED) {
             redirect((struct range){reply->first, reply->first + reply->count}, message->from, reply->home);
         } else if (reply->outcome < OUTCOME_SUBSCRIBED && gift_came) {
@@ -186,6 +194,7 @@ static void queue_requests(const struct wish *wish) {
         }
         if (page_is_home(page)) {
             home_populate(run, NULL, wish->claim);
+            TRACE(traffic_note_move(MOVE_FRESH_PAGES, false, job.rank, page_addresses(run), 0));
             pages_received += range_length(run);
         } else {
             queue_request(wish, run);

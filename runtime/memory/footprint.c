@@ -6,6 +6,7 @@
 #include "memory/fetch.h"
 #include "memory/plans.h"
 #include "memory/range_set.h"
+#include "trace/traffic.h"
 
 // A footprint that took this many steps and brought nothing is tried less often.
 enum { COSTLY_STEPS = 1 << 12, MAX_FUTILE = 12 };
@@ -108,11 +109,13 @@ void footprint_apply_pending(void) {
         footprint.site->to_skip--;
         return;
     }
+    TRACE(traffic_begin_page_wait());
     struct evaluation state = {0};
     evaluate(footprint.function, footprint.captures, footprint.iterations, &state);
     engine_lock();
     bool needed = fetch_all(&state) > 0;
     engine_unlock();
+    TRACE(traffic_end_page_wait());
     bool futile = !needed && state.steps >= COSTLY_STEPS;
     footprint.site->needy = needed ? (uint8_t)min_size(footprint.site->needy + 1U, NEEDY_RUNS) : 0;
     evaluation_free(&state);

@@ -6,6 +6,7 @@
 #include "memory/arena.h"
 #include "memory/shared_heap.h"
 #include "os/layout.h"
+#include "trace/allocations.h"
 
 #include <errno.h>
 #include <gnu/libc-version.h>
@@ -35,7 +36,7 @@ static bool wants_shared(uintptr_t caller) {
 
 static bool is_shared(const void *address) { return range_holds(HEAP_ADDRESSES, (uintptr_t)address); }
 
-static void *allocate(bool shared, size_t size, size_t alignment, bool zeroed) {
+static void *allocate_in(bool shared, size_t size, size_t alignment, bool zeroed, uintptr_t caller) {
     if (alignment == 0 || (alignment & (alignment - 1)) != 0) {
         errno = EINVAL;
         return NULL;
@@ -47,8 +48,15 @@ static void *allocate(bool shared, size_t size, size_t alignment, bool zeroed) {
     if (zeroed && !result.zeroed && result.address != NULL) {
         memset(result.address, 0, size);
     }
+    if (shared) {
+        TRACE(allocations_note(result.address, size, caller));
+    }
     errno = result.address == NULL ? ENOMEM : saved_errno;
     return result.address;
+}
+
+static void *allocate(uintptr_t caller, size_t size, size_t alignment, bool zeroed) {
+    return allocate_in(wants_shared(caller), size, alignment, zeroed, caller);
 }
 
 static size_t usable_size(void *address) {
@@ -61,6 +69,7 @@ static size_t usable_size(void *address) {
 static void release(void *address) {
     int saved_errno = errno;
     if (is_shared(address)) {
+        TRACE(allocations_note_free(address, shared_room(address, KIB)));
         shared_free(address);
     } else if (!range_holds(STREAM_ADDRESSES, (uintptr_t)address)) {
         private_free(address);
@@ -74,29 +83,25 @@ INTERPOSE void *malloc(size_t size) {
         malloc_stream_slot = NULL;
         return slot;
     }
-    return allocate(wants_shared(CALLER), size, NATURAL_ALIGNMENT, false);
+    return allocate(CALLER, size, NATURAL_ALIGNMENT, false);
 }
 
 INTERPOSE void *calloc(size_t count, size_t size) {
     size_t bytes = 0;
     bool overflows = __builtin_mul_overflow(count, size, &bytes);
-    return allocate(wants_shared(CALLER), overflows ? SIZE_MAX : bytes, NATURAL_ALIGNMENT, true);
+    return allocate(CALLER, overflows ? SIZE_MAX : bytes, NATURAL_ALIGNMENT, true);
 }
 
-INTERPOSE void *aligned_alloc(size_t alignment, size_t size) {
-    return allocate(wants_shared(CALLER), size, alignment, false);
-}
+INTERPOSE void *aligned_alloc(size_t alignment, size_t size) { return allocate(CALLER, size, alignment, false); }
 
-INTERPOSE void *memalign(size_t alignment, size_t size) {
-    return allocate(wants_shared(CALLER), size, alignment, false);
-}
+INTERPOSE void *memalign(size_t alignment, size_t size) { return allocate(CALLER, size, alignment, false); }
 
-INTERPOSE void *valloc(size_t size) { return allocate(wants_shared(CALLER), size, PAGE_BYTES, false); }
+INTERPOSE void *valloc(size_t size) { return allocate(CALLER, size, PAGE_BYTES, false); }
 
-INTERPOSE void *pvalloc(size_t size) { return allocate(wants_shared(CALLER), size, PAGE_BYTES, false); }
+INTERPOSE void *pvalloc(size_t size) { return allocate(CALLER, size, PAGE_BYTES, false); }
 
 INTERPOSE int posix_memalign(void **result, size_t alignment, size_t size) {
-    void *address = allocate(wants_shared(CALLER), size, alignment < sizeof(void *) ? 0 : alignment, false);
+    void *address = allocate(CALLER, size, alignment < sizeof(void *) ? 0 : alignment, false);
     if (address == NULL) {
         return errno;
     }
@@ -119,7 +124,7 @@ INTERPOSE void *realloc(void *address, size_t size) {
     }
     // Room to spare keeps an array that grows in small steps from being copied at each.
     size_t wanted = size > before && size - before < before / 8 ? before + (before / 8) : size;
-    void *moved = allocate(is_shared(address) || wants_shared(CALLER), wanted, NATURAL_ALIGNMENT, false);
+    void *moved = allocate_in(is_shared(address) || wants_shared(CALLER), wanted, NATURAL_ALIGNMENT, false, CALLER);
     if (moved != NULL && address != NULL) {
         memcpy(moved, address, min_size(before, size));
         release(address);

@@ -4,6 +4,7 @@
 #include "memory/coherence.h"
 #include "net/engine.h"
 #include "os/machine.h"
+#include "trace/traffic.h"
 
 #include <stdatomic.h>
 
@@ -109,7 +110,9 @@ static bool is_in_use(const struct token *token) {
 static void hand_over(struct token *token) {
     double start = machine_seconds();
     if (used_in_epoch) {
+        TRACE(traffic_begin_handover());
         coherence_release();
+        TRACE(traffic_end_handover());
     }
     tell(token->successor, MESSAGE_TOKEN, token, job.rank);
     token->here = false;

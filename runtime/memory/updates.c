@@ -10,6 +10,7 @@
 #include "memory/twins.h"
 #include "memory/writes.h"
 #include "net/engine.h"
+#include "trace/traffic.h"
 
 // Comparing an unchanged page at this many releases costs about as much as protecting it and taking a fault.
 // A few twins cost little, and get more patience each time that they prove to be still in use.
@@ -46,6 +47,8 @@ static bool streaming;
 
 static struct diff *queue(struct outboxes *boxes, int to, const struct diff *diff) {
     struct buffer *box = to == TO_EVERYONE ? &boxes->for_everyone : &boxes->for_rank[to];
+    TRACE(traffic_note_move(boxes == &relays ? MOVE_RELAYED_CHANGES : MOVE_CHANGES, box->size == 0, to,
+                            diff_extent(diff), diff_size(diff)));
     if (box->size == 0 && to != TO_EVERYONE) {
         BUFFER_PUSH(&boxes->used, int, to);
     }

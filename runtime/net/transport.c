@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "os/threads.h"
 #include "trace/counters.h"
+#include "trace/recorder.h"
 
 #include <limits.h>
 #include <mpi.h>
@@ -118,6 +119,7 @@ static struct send *start_send(int to, const void *bytes, size_t size, int tag) 
              size_text(size).text);
     }
     counters.bytes_sent += size;
+    TRACE(recorder_count_message(to, 0, size));
     struct send *send = buffer_extend(&sends, sizeof *send);
     *send = (struct send){0};
     MPI_Isend(bytes, (int)size, MPI_BYTE, to, tag, tag >= TAG_LONG_MESSAGE ? bulk : world, &send->request);
@@ -131,6 +133,7 @@ static void send_buffer(int to, struct buffer *message, int tag) {
 
 void transport_send(int to, struct buffer *message) {
     counters.messages_sent++;
+    TRACE(recorder_count_message(to, 1, 0));
     if (message->size <= POSTED_BYTES) {
         send_buffer(to, message, TAG_MESSAGE);
         return;

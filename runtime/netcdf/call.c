@@ -7,6 +7,7 @@
 #include "memory/shared_heap.h"
 #include "netcdf/hdf5.h"
 #include "netcdf/sharing.h"
+#include "trace/trace.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -69,7 +70,9 @@ int call_make(struct call *call) {
     if (in_library) {
         return call_original(call);
     }
+    TRACE(trace_begin_file_wait());
     outgrow_call_on_first_rank(handle, call, sizeof *call);
+    TRACE(trace_end_file_wait());
     return (int)call->status;
 }
 

@@ -5,6 +5,7 @@
 #include "memory/coherence.h"
 #include "memory/tokens.h"
 #include "memory/writes.h"
+#include "trace/trace.h"
 
 enum { MOST_UPDATES = 1 << 16, MOST_TARGETS = 8, RECENT_BITS = 12 };
 
@@ -26,18 +27,22 @@ static PER_THREAD struct buffer updates;
 static PER_THREAD const void *lock_name; // null, which names the token of the atomics
 static PER_THREAD struct target targets[MOST_TARGETS];
 static PER_THREAD size_t target_count;
+static PER_THREAD uintptr_t latest_site;
 static PER_THREAD struct buffer recent; // for a hash of an address: the place of its last update
 
 void outgrow_settle(void) {
     if (updates.size == 0) {
         return;
     }
+    TRACE(trace_begin_lock(latest_site));
     token_acquire((uintptr_t)lock_name);
+    TRACE(trace_got_lock(true));
     for (size_t i = 0; i < BUFFER_COUNT(&updates, struct update); i++) {
         const struct update *update = &BUFFER_ITEMS(&updates, struct update)[i];
         update->make(update->address, &update->operands);
     }
     writes_note_unproven();
+    TRACE(trace_leave_critical());
     token_release((uintptr_t)lock_name, true);
     updates.size = target_count = 0;
     outgrow_unsettled_start = outgrow_unsettled_end = 0;
@@ -96,6 +101,7 @@ void outgrow_accumulate(const void *name, update_function *make, void *address, 
         return;
     }
     *place = (uint16_t)count;
+    latest_site = CALL_SITE;
     BUFFER_PUSH(&updates, struct update, make, address, *operands);
     note_target(make, (struct range){(uintptr_t)address, (uintptr_t)address + size});
 }

@@ -7,6 +7,7 @@
 #include "net/engine.h"
 #include "net/exchange.h"
 #include "openmp/team.h"
+#include "trace/activity.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -117,16 +118,16 @@ static bool is_movable(const char *bytes, size_t size) {
     return !page_is_stack(first) && range_holds(arena_extent(first), page_number((uintptr_t)bytes + size - 1));
 }
 
-static size_t split(struct block_write write) {
+static size_t split(uintptr_t site, struct block_write write) {
     if (!team_may_split_serial_work() || !is_movable(write.to, write.size)) {
         return write.size;
     }
     int saved_errno = errno;
-    team_fork(report_home_pages, &write, sizeof write);
+    team_fork(site, report_home_pages, &write, sizeof write);
     struct buffer order = {0};
     BUFFER_PUSH(&order, struct order, write, 0);
     append_parts(&order, write.size);
-    team_fork(write_own_part, order.bytes, order.size);
+    team_fork(site, write_own_part, order.bytes, order.size);
     buffer_free(&order);
     writes_note_unproven(); // as before the forks
     errno = saved_errno;
@@ -134,10 +135,10 @@ static size_t split(struct block_write write) {
 }
 
 size_t outgrow_split_fill(char *to, long value, size_t size) {
-    return split((struct block_write){to, NULL, (int)value, size});
+    return split(CALL_SITE, (struct block_write){to, NULL, (int)value, size});
 }
 
 size_t outgrow_split_copy(char *to, const char *from, size_t size) {
     bool apart = (uintptr_t)to - (uintptr_t)from >= size && (uintptr_t)from - (uintptr_t)to >= size;
-    return apart && is_movable(from, size) ? split((struct block_write){to, from, 0, size}) : size;
+    return apart && is_movable(from, size) ? split(CALL_SITE, (struct block_write){to, from, 0, size}) : size;
 }

@@ -4,6 +4,7 @@
 // is where its data lies. When it runs out, it takes half of what another thread of its rank has left.
 #include "memory/arena.h"
 #include "memory/plans.h"
+#include "openmp/loop_trace.h"
 #include "openmp/loops.h"
 #include "openmp/schedule.h"
 #include "openmp/synchronise.h"
@@ -66,8 +67,10 @@ static struct iterations block_of_chunks(int64_t first, int64_t last, int64_t ch
 
 EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk) {
     loops_note_begun();
+    TRACE(loop_trace_begin(CALL_SITE));
     if (self.size == 1) {
         whole = (struct share){first <= last, first, last, 1};
+        loop_iterations = (struct iterations){first, last, 1, first <= last, last};
         return;
     }
     plans_arrive_at(__builtin_return_address(0));
@@ -139,11 +142,13 @@ EXPORT void outgrow_await_turn(void) {
     if (self.size == 1 || !own.ordered || !own.in_chunk || own.has_turn) {
         return;
     }
+    TRACE(trace_begin_lock(CALL_SITE));
     struct patience patience = {0};
     for (outgrow_flush(); turn != own.turns_before + (own.current.first - own.first); outgrow_flush()) {
         patience_pause(&patience);
     }
     outgrow_flush();
+    TRACE(trace_got_lock(false));
     own.has_turn = true;
 }
 

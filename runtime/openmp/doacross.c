@@ -5,6 +5,7 @@
 #include "openmp/synchronise.h"
 #include "openmp/team.h"
 #include "os/threads.h"
+#include "trace/trace.h"
 
 #include <stdlib.h>
 
@@ -80,11 +81,13 @@ EXPORT void outgrow_doacross_wait(const int64_t *indices) {
     if (position < 0 || board->finished_on[position] == job.rank + 1) {
         return;
     }
+    TRACE(trace_begin_lock(CALL_SITE));
     for (struct patience patience = {0}; board->finished_on[position] == 0; patience_pause(&patience)) {
         outgrow_flush();
     }
     outgrow_atomic_begin(); // the mark may have come ahead of the data
     outgrow_atomic_end();
+    TRACE(trace_got_lock(false));
 }
 
 EXPORT void outgrow_doacross_post(const int64_t *indices) {

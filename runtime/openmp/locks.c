@@ -3,6 +3,7 @@
 #include "openmp/synchronise.h"
 #include "openmp/team.h"
 #include "os/threads.h"
+#include "trace/trace.h"
 
 #include <errno.h>
 
@@ -23,11 +24,13 @@ static int try_lock(struct lock *lock, bool nests) {
     return depth;
 }
 
-static void await_lock(struct lock *lock, bool nests) {
+static void await_lock(struct lock *lock, bool nests, uintptr_t site) {
+    TRACE(trace_begin_lock(site));
     struct patience patience = {0};
     while (try_lock(lock, nests) == 0) {
         patience_pause(&patience);
     }
+    TRACE(trace_got_lock(false));
 }
 
 static void unlock(struct lock *lock) {
@@ -46,8 +49,8 @@ EXPORT void omp_init_lock(struct lock *lock) { *lock = (struct lock){0}; }
 EXPORT void omp_init_nest_lock(struct lock *lock) { omp_init_lock(lock); }
 EXPORT void omp_destroy_lock(const struct lock *lock) { (void)lock; }
 EXPORT void omp_destroy_nest_lock(const struct lock *lock) { (void)lock; }
-EXPORT void omp_set_lock(struct lock *lock) { await_lock(lock, false); }
-EXPORT void omp_set_nest_lock(struct lock *lock) { await_lock(lock, true); }
+EXPORT void omp_set_lock(struct lock *lock) { await_lock(lock, false, CALL_SITE); }
+EXPORT void omp_set_nest_lock(struct lock *lock) { await_lock(lock, true, CALL_SITE); }
 EXPORT int omp_test_lock(struct lock *lock) { return try_lock(lock, false); }
 EXPORT int omp_test_nest_lock(struct lock *lock) { return try_lock(lock, true); }
 EXPORT void omp_unset_lock(struct lock *lock) { unlock(lock); }
@@ -73,7 +76,7 @@ ALSO_FOR_FORTRAN(omp_unset_nest_lock);
 
 // What the compiler calls for pthread's functions. Every mutex is recursive here, which a correct program cannot tell.
 EXPORT int outgrow_mutex_lock(struct lock *mutex) {
-    await_lock(mutex, true);
+    await_lock(mutex, true, CALL_SITE);
     return 0;
 }
 

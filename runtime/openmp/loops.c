@@ -5,6 +5,7 @@
 #include "memory/plans.h"
 #include "memory/writes.h"
 #include "net/engine.h"
+#include "openmp/loop_trace.h"
 #include "openmp/schedule.h"
 #include "openmp/team.h"
 #include "os/machine.h"
@@ -28,6 +29,7 @@ EXPORT void outgrow_loop_begin(int64_t schedule, int64_t first, int64_t last, in
     loop_iterations = own;
     loop_may_grow = false;
     loops_note_begun();
+    TRACE(loop_trace_begin(CALL_SITE));
     plans_arrive_at(__builtin_return_address(0));
 }
 
@@ -36,6 +38,7 @@ EXPORT void outgrow_loop_footprint(struct loop_site *site, footprint_function *f
     if (job.ranks > 1 && self.size > 1 && loop_iterations.chunks > 0 && !settings.ignore_footprints) {
         footprint_expect((struct footprint){site, function, captures, loop_iterations}, team_threads_here());
     }
+    TRACE(loop_trace_footprint(function, captures, loop_iterations));
 }
 
 // Likewise, if the compiler could prove what the loop writes.
@@ -47,7 +50,10 @@ EXPORT void outgrow_loop_writes(struct write_site *site, footprint_function *fun
     }
 }
 
-EXPORT void outgrow_loop_end(void) { footprint_forget(); }
+EXPORT void outgrow_loop_end(void) {
+    footprint_forget();
+    TRACE(loop_trace_end());
+}
 
 // Long loops call this every `stride` iterations, so that other ranks need not wait for the helper thread. Returns the
 // next stride. The first call of a loop has a stride of zero.

@@ -4,6 +4,7 @@
 #include "memory/conflicts.h"
 #include "memory/writes.h"
 #include "net/exchange.h"
+#include "openmp/loop_trace.h"
 #include "openmp/schedule.h"
 #include "openmp/team.h"
 
@@ -37,12 +38,15 @@ static void run_part(const void *raw_loop) {
     const struct split_loop *loop = raw_loop;
     struct footprint footprint = loop->footprint;
     footprint.iterations = part_of(loop, self.id, self.size);
+    TRACE(loop_trace_begin(activity_place));
     footprint_expect(footprint, team_threads_here());
+    TRACE(loop_trace_footprint(footprint.function, footprint.captures, footprint.iterations));
     writes_note_unproven();
     errno = 0;
     loop->part(loop->inputs, footprint.iterations.first, footprint.iterations.last);
     BUFFER_PUSH(team_contribution(), struct side_effects, self.id, errno, _mm_getcsr() & _MM_EXCEPT_MASK);
     footprint_forget();
+    TRACE(loop_trace_end());
     team_gather(true);
 }
 
@@ -94,7 +98,7 @@ EXPORT int64_t outgrow_split_loop(int64_t count, loop_part *part, const void *in
     }
     site->refusals = 0;
     int error_number = errno;
-    team_fork(run_part, &loop, sizeof loop);
+    team_fork(CALL_SITE, run_part, &loop, sizeof loop);
     writes_note_unproven(); // as before the fork
     adopt_side_effects(error_number);
     return count;

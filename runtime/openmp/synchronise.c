@@ -7,6 +7,7 @@
 #include "memory/writes.h"
 #include "openmp/accumulation.h"
 #include "openmp/team.h"
+#include "trace/trace.h"
 
 #include <stdatomic.h>
 
@@ -46,8 +47,16 @@ EXPORT void outgrow_copyprivate(void *variables, void (*copy)(void *to, void *fr
 }
 
 // Only the address of a critical section's name matters.
-EXPORT void outgrow_lock(const void *name) { token_acquire((uintptr_t)name); }
-EXPORT void outgrow_unlock(const void *name) { token_release((uintptr_t)name, true); }
+EXPORT void outgrow_lock(const void *name) {
+    TRACE(trace_begin_lock(CALL_SITE));
+    token_acquire((uintptr_t)name);
+    TRACE(trace_got_lock(true));
+}
+
+EXPORT void outgrow_unlock(const void *name) {
+    TRACE(trace_leave_critical());
+    token_release((uintptr_t)name, true);
+}
 
 // The instruction between these two is still atomic, which is enough for one rank, or for the only running thread.
 static bool ranks_compete(void) { return job.ranks > 1 && thread_role != ROLE_SERIAL; }
@@ -55,7 +64,9 @@ static bool ranks_compete(void) { return job.ranks > 1 && thread_role != ROLE_SE
 EXPORT void outgrow_atomic_begin(void) {
     outgrow_settle();
     if (ranks_compete()) {
+        TRACE(trace_begin_lock(CALL_SITE));
         token_acquire(ATOMICS);
+        TRACE(trace_got_lock(false));
     }
 }
 
@@ -74,7 +85,9 @@ EXPORT void outgrow_atomic_end_reading(void) {
 
 EXPORT void outgrow_flush(void) {
     if (ranks_compete()) {
+        TRACE(trace_begin_lock(CALL_SITE));
         token_flush(ATOMICS);
+        TRACE(trace_got_lock(false));
     }
     atomic_thread_fence(memory_order_seq_cst);
 }

@@ -15,6 +15,7 @@
 #include "os/signals.h"
 #include "os/threads.h"
 #include "trace/counters.h"
+#include "trace/trace.h"
 
 #include <alloca.h>
 #include <fpu_control.h>
@@ -27,6 +28,8 @@
 // PARCEL_FORK is this, followed by the arguments.
 struct fork_order {
     region_function *body;
+    uintptr_t site; // in the program, for the trace
+    uint32_t number;
     uint64_t data_bytes;
     struct member first; // thread 0's view
     uint32_t sse_control;
@@ -51,6 +54,8 @@ static int first_id, threads_here;
 static bool gathered; // on rank 0, without the other ranks
 static uint32_t barriers;
 static struct range serial_frames;
+static uintptr_t fork_site; // on rank 0, like the next
+static uint32_t forks;
 
 static void (*on_pause)(void);
 static atomic_bool pause_wanted;
@@ -105,7 +110,7 @@ static void meet_other_ranks(void) {
 
 static bool takes_pause(void) { return pause_wanted && atomic_exchange(&pause_wanted, false); }
 
-static void meet(unsigned purpose) {
+static void meet_team(unsigned purpose) {
     joined = (purpose & ENDS_REGION) != 0;
     if (gathered) {
         writes_note_unproven();
@@ -136,6 +141,12 @@ static void meet(unsigned purpose) {
     }
 }
 
+static void meet(unsigned purpose) {
+    TRACE(trace_begin_barrier());
+    meet_team(purpose);
+    TRACE(trace_pass_barrier(self.size, (purpose & ENDS_REGION) != 0));
+}
+
 static void run_member(void) {
     const struct fork_order *current = BUFFER_ITEMS(&order, struct fork_order);
     self = current->first;
@@ -147,6 +158,7 @@ static void run_member(void) {
         _FPU_SETCW(current->x87_control);
     }
     joined = false;
+    TRACE(trace_enter_region(current->site, current->number, self.size, gathered));
     plans_arrive_at((const void *)current->body);
     current->body(current + 1);
     if (!joined) {
@@ -159,6 +171,7 @@ static void run_member(void) {
 
 static void prepare_thread(void) {
     signals_prepare_thread();
+    TRACE(trace_start_thread(local_index));
     allocates_shared = true;
 }
 
@@ -225,7 +238,8 @@ static struct member inner_view(int size) {
 __attribute__((noinline)) static void fork_team(int size, region_function *body, struct reader arguments, bool gather) {
     threadprivate_provide(size);
     struct buffer parcel = {0};
-    struct fork_order next = {body, budget_data(), inner_view(size), _mm_getcsr(), 0};
+    TRACE(trace_begin_barrier());
+    struct fork_order next = {body, fork_site, ++forks, budget_data(), inner_view(size), _mm_getcsr(), 0};
     _FPU_GETCW(next.x87_control);
     buffer_append(&parcel, &next, sizeof next);
     memcpy(buffer_extend(&parcel, round_up(arguments.left, 8)), arguments.next, arguments.left);
@@ -268,12 +282,14 @@ void outgrow_fork(region_function *body, const void *arguments, int64_t size) {
         return;
     }
     requested_size = 0;
+    fork_site = CALL_SITE;
     bool gather = gathering_begin_region((const void *)body, team_size, crowded_above > 1 ? crowded_above : 1);
     fork_below_page(team_size, body, (struct reader){arguments, (size_t)size}, gather);
     gathering_end_region();
 }
 
-void team_fork(region_function *body, const void *arguments, size_t size) {
+void team_fork(uintptr_t site, region_function *body, const void *arguments, size_t size) {
+    fork_site = site;
     fork_below_page(self.next_size, body, (struct reader){arguments, size}, false);
 }
 

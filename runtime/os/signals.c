@@ -20,6 +20,8 @@
 #define HANDLER_STACK_BYTES MIB
 enum { FAULT_WAS_WRITE = 1 << 1, FAULT_WAS_INSTRUCTION_FETCH = 1 << 4 };
 
+PER_THREAD uintptr_t signals_faulting_instruction;
+
 static struct fault_handlers handlers;
 // What the program wants for the two signals that page faults arrive by. It gets only the real crashes.
 static RESUMED struct sigaction programs_segv, programs_bus;
@@ -66,7 +68,9 @@ static void on_signal(int number, siginfo_t *info, void *raw_context) {
     greg_t cause = context->uc_mcontext.gregs[REG_ERR];
     if (bad_access && (cause & FAULT_WAS_INSTRUCTION_FETCH) == 0) {
         int saved_errno = errno;
+        signals_faulting_instruction = (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
         bool resolved = handlers.resolve((uintptr_t)info->si_addr, (cause & FAULT_WAS_WRITE) != 0);
+        signals_faulting_instruction = 0;
         errno = saved_errno;
         if (resolved) {
             return;

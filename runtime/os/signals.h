@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/job.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,6 +13,9 @@ struct fault_handlers {
     // What an access to this address tells of the program's mistake, or null.
     const char *(*explain)(uintptr_t address);
 };
+
+// While `resolve` runs for a signal, and zero otherwise.
+extern PER_THREAD uintptr_t signals_faulting_instruction;
 
 void signals_install(struct fault_handlers handlers);
 

@@ -13,7 +13,7 @@ class RuntimeUnitTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource({
         "heap, base/heap.c os/mapping.c",
-        "settings, base/settings.c base/rules.c base/sizes.c",
+        "settings, base/settings.c base/counter_choice.c base/rules.c base/sizes.c",
         "diff, memory/diff.c",
         "range_set, memory/range_set.c base/buffer.c",
         "schedule, openmp/schedule.c"

@@ -49,7 +49,17 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
         return program;
     }
 
-    private Path existingProgram(List<String> what) {
+    /** Each rank gets the settings, which are NAME=VALUE. Returns the program's exit status. */
+    public int runWith(List<String> settings, Path program, List<String> programArguments) {
+        // env would take a program with = in its path for one more setting.
+        return mpirun().with("env")
+                .with(settings)
+                .with("sh", "-c", "exec \"$0\" \"$@\"", program.toString())
+                .with(programArguments)
+                .run();
+    }
+
+    public Path existingProgram(List<String> what) {
         String name = what.getFirst();
         if (what.size() > 1) {
             throw Failure.misuse(

@@ -71,6 +71,7 @@ final class RuntimeLibrary {
                     Cache.runtimeFiles(environment).stream()
                             .filter(file -> file.toString().endsWith(".c"))
                             .filter(file -> !file.startsWith(sources.resolve("codec/tool")))
+                            .filter(file -> !file.startsWith(sources.resolve(MpiTracer.DIRECTORY)))
                             .filter(file -> netcdf.isPresent()
                                     || NETCDF_LAYER.stream()
                                             .map(sources::resolve)
