@@ -38,6 +38,10 @@ class ArchitectureTest {
                 .definedBy("outgrow.verify")
                 .layer("checkpoint")
                 .definedBy("outgrow.checkpoint")
+                .optionalLayer("profile")
+                .definedBy("outgrow.profile..")
+                .layer("explain")
+                .definedBy("outgrow.explain")
                 .layer("machine")
                 .definedBy("outgrow.machine")
                 .layer("report")
@@ -57,7 +61,20 @@ class ArchitectureTest {
                 .layer("diagnostics")
                 .definedBy("outgrow.diagnostics")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("verify", "checkpoint", "compress", "machine", "report", "driver", "diagnostics")
+                .mayOnlyAccessLayers(
+                        "verify",
+                        "checkpoint",
+                        "compress",
+                        "profile",
+                        "explain",
+                        "machine",
+                        "report",
+                        "driver",
+                        "diagnostics")
+                .whereLayer("profile")
+                .mayOnlyAccessLayers("explain", "machine", "report", "driver", "diagnostics")
+                .whereLayer("explain")
+                .mayOnlyAccessLayers("driver", "distribute", "analysis", "llvm", "report", "diagnostics")
                 .whereLayer("machine")
                 .mayOnlyAccessLayers("report", "driver", "diagnostics")
                 .whereLayer("report")

@@ -2,6 +2,9 @@ package outgrow.analysis;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import outgrow.analysis.Obstacle.Kind;
+import outgrow.llvm.Block;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
 import outgrow.llvm.Variable;
@@ -13,22 +16,28 @@ final class AccessCollector {
     private final Program program;
     private final Rigour rigour;
     private final List<Found> found = new ArrayList<>();
-    private boolean complete;
+    private Optional<Obstacle> obstacle = Optional.empty();
 
     AccessCollector(Program program, Evolution evolution, Loop loop) {
         this.program = program;
         this.rigour = evolution.rigour();
-        complete = loop.blocks().stream().noneMatch(block -> block.terminator().opcode() == Opcode.INVOKE);
+        loop.blocks().stream()
+                .map(Block::terminator)
+                .filter(last -> last.opcode() == Opcode.INVOKE)
+                .findFirst()
+                .ifPresent(invoke -> note(Kind.MAY_THROW, invoke));
         boolean reachedEnd = Step.walk(evolution, loop, step -> {
             visit(step);
-            return complete || rigour instanceof Rigour.Hint;
+            return obstacle.isEmpty() || rigour instanceof Rigour.Hint;
         });
-        complete &= reachedEnd;
+        if (!reachedEnd) {
+            note(Kind.TOO_COMPLEX, loop.header().terminator());
+        }
     }
 
-    /** Whether the accesses are all that the loop does. */
-    boolean isComplete() {
-        return complete;
+    /** Empty if the accesses are all that the loop does. */
+    Optional<Obstacle> obstacle() {
+        return obstacle;
     }
 
     List<Access> accesses() {
@@ -44,19 +53,17 @@ final class AccessCollector {
         Value instruction = step.instruction();
         switch (instruction.opcode()) {
             case LOAD, STORE -> {
-                complete &= !instruction.isVolatile() && !instruction.isOrdered();
+                if (instruction.isVolatile() || instruction.isOrdered()) {
+                    note(Kind.SYNCHRONISES, instruction);
+                }
                 boolean stores = instruction.opcode() == Opcode.STORE;
                 add(step, stores ? 1 : 0, stores ? Use.WRITE : Use.READ);
             }
             case CALL, INVOKE -> visitCall(step);
-            case ALLOCA,
-                    ATOMIC_UPDATE,
-                    COMPARE_EXCHANGE,
-                    FENCE,
-                    VARIADIC_ARGUMENT,
-                    INDIRECT_BRANCH,
-                    BRANCHING_CALL,
-                    UNREACHABLE -> complete = false;
+            case ALLOCA -> note(Kind.LOCAL_STORAGE, instruction);
+            case ATOMIC_UPDATE, COMPARE_EXCHANGE, FENCE -> note(Kind.SYNCHRONISES, instruction);
+            case INDIRECT_BRANCH, BRANCHING_CALL, UNREACHABLE -> note(Kind.LEAVES_EARLY, instruction);
+            case VARIADIC_ARGUMENT -> note(Kind.TOO_COMPLEX, instruction);
             default -> {}
         }
     }
@@ -68,15 +75,21 @@ final class AccessCollector {
             if (!call.calls("llvm.memset")) {
                 add(step, 1, Use.READ);
             }
-        } else {
-            complete &= call.callee().filter(PureFunctions::includes).isPresent();
+        } else if (call.callee().filter(PureFunctions::includes).isEmpty()) {
+            note(call.calls("llvm.lifetime") || call.calls("llvm.stack") ? Kind.LOCAL_STORAGE : Kind.CALL, call);
+        }
+    }
+
+    private void note(Kind kind, Value where) {
+        if (obstacle.isEmpty()) {
+            obstacle = Optional.of(new Obstacle(kind, where));
         }
     }
 
     private void add(Step step, int pointer, Use use) {
         Access access = step.access(program, pointer, use);
         if (!access.isKnown()) {
-            complete = false;
+            note(Kind.ADDRESS, step.instruction());
         } else if (!readsConstant(access)) {
             found.add(new Found(step.instruction(), access));
         }

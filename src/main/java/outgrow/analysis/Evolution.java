@@ -131,6 +131,21 @@ final class Evolution {
                 : base;
     }
 
+    /** What the caller passes for a parameter. Empty in the outermost function. */
+    Optional<Operand> argumentFor(Value parameter) {
+        return Optional.ofNullable(caller)
+                .map(from -> new Operand(from.evolution(), from.call(), parameter.parameterIndex()));
+    }
+
+    /** What a call returns, if that is one value in a function whose code is at hand. */
+    Optional<Operand> resultOf(Value call) {
+        return enter(call).flatMap(inner -> inner.onlyReturn().map(exit -> new Operand(inner, exit, 0)));
+    }
+
+    boolean isOutermost() {
+        return caller == null;
+    }
+
     private int callDepth() {
         return caller == null ? 0 : caller.depth();
     }
@@ -288,11 +303,15 @@ final class Evolution {
     }
 
     private Polynomial result() {
+        return onlyReturn().map(exit -> operand(exit, 0)).orElse(UNKNOWN);
+    }
+
+    private Optional<Value> onlyReturn() {
         List<Value> returns = flow.blocks().stream()
                 .map(Block::terminator)
                 .filter(last ->
                         last.opcode() == Opcode.RETURN && !last.operands().isEmpty())
                 .toList();
-        return returns.size() == 1 ? operand(returns.getFirst(), 0) : UNKNOWN;
+        return returns.size() == 1 ? Optional.of(returns.getFirst()) : Optional.empty();
     }
 }

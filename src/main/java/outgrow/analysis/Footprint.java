@@ -49,9 +49,15 @@ public record Footprint(List<Region> regions, List<Polynomial> positive) {
     }
 
     /** A footprint that covers every access, if the loop does nothing else and they can all be followed. */
-    static Optional<Footprint> covering(Program program, Evolution evolution, Loop loop) {
+    static Verdict<Footprint> covering(Program program, Evolution evolution, Loop loop) {
         AccessCollector collector = new AccessCollector(program, evolution, loop);
-        return collector.isComplete() ? covering(collector.accesses(), evolution.rigour()) : Optional.empty();
+        if (collector.obstacle().isPresent()) {
+            return new Verdict.Blocked<>(collector.obstacle().get());
+        }
+        return Verdict.of(
+                covering(collector.accesses(), evolution.rigour()),
+                Obstacle.Kind.IRREGULAR,
+                loop.header().terminator());
     }
 
     static Optional<Footprint> covering(List<Access> accesses, Rigour rigour) {

@@ -243,6 +243,12 @@ public final class Polynomial {
         return slope.mentions(symbol) ? UNKNOWN : slope;
     }
 
+    /** The terms that mention no such symbol. */
+    Polynomial without(Predicate<Symbol> test) {
+        return part(product -> product.factors().keySet().stream()
+                .noneMatch(factor -> of(factor).mentionsAny(test)));
+    }
+
     private static Polynomial substituteInside(Symbol outer, Symbol symbol, Polynomial replacement) {
         return switch (outer) {
             case Loaded(Polynomial address, Type type) ->

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
+import outgrow.analysis.Obstacle.Kind;
 import outgrow.llvm.Block;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
@@ -18,13 +20,20 @@ import outgrow.llvm.Value;
  */
 public record SplittableLoop(
         Loop loop, Block preheader, Map<Value, Long> steps, Polynomial count, Footprint footprint) {
-    public static Optional<SplittableLoop> of(Program program, Loop loop) {
+    public static Verdict<SplittableLoop> of(Program program, Loop loop) {
         Block header = loop.header();
         List<Block> entries = program.flowOf(header.function()).predecessorsOf(header).stream()
                 .filter(block -> !loop.contains(block))
                 .toList();
-        if (entries.size() != 1 || entries.getFirst().successors().size() != 1 || !isLeftOnlyByPlainTest(loop)) {
-            return Optional.empty();
+        Optional<Block> sideExit = loop.blocks().stream()
+                .filter(block -> !block.equals(header) && loop.isLeftFrom(block))
+                .findFirst();
+        if (sideExit.isPresent()) {
+            Value exit = sideExit.get().terminator();
+            return Verdict.blocked(exit.opcode() == Opcode.INVOKE ? Kind.MAY_THROW : Kind.LEAVES_EARLY, exit);
+        }
+        if (entries.size() != 1 || entries.getFirst().successors().size() != 1 || !hasPlainTest(loop)) {
+            return Verdict.blocked(Kind.UNCOUNTED, header.terminator());
         }
         Evolution evolution = Footprint.evolutionBefore(
                 program, new Rigour.Proof(), loop, entries.getFirst().terminator());
@@ -37,32 +46,37 @@ public record SplittableLoop(
                     .slopeIn(evolution.counterOf(loop))
                     .asNumber();
             if (step.isEmpty()) {
-                return Optional.empty();
+                return Verdict.blocked(Kind.CARRIED, phi);
             }
             steps.put(phi, step.getAsLong());
         }
         Polynomial count = new Induction(evolution, loop).finalCount();
-        return Optional.of(count)
-                .filter(Polynomial::isKnown)
-                .flatMap(_ -> Footprint.covering(program, evolution, loop))
-                .filter(SplittableLoop::writesApart)
+        if (!count.isKnown()) {
+            return Verdict.blocked(Kind.UNCOUNTED, header.terminator());
+        }
+        // The last two rule out what would be sure to fail at run time.
+        return Footprint.covering(program, evolution, loop)
+                .require(
+                        footprint -> writtenIn(footprint).findAny().isPresent(),
+                        Kind.WRITES_NOTHING,
+                        header.terminator())
+                .require(
+                        footprint -> writtenIn(footprint).allMatch(Region::varies),
+                        Kind.SAME_PLACE,
+                        header.terminator())
                 .map(footprint -> new SplittableLoop(loop, entries.getFirst(), steps, count, footprint));
     }
 
     /** The header runs once more than the body, so it must not write. */
-    private static boolean isLeftOnlyByPlainTest(Loop loop) {
+    private static boolean hasPlainTest(Loop loop) {
         Block header = loop.header();
-        return loop.blocks().stream().filter(loop::isLeftFrom).toList().equals(List.of(header))
+        return loop.isLeftFrom(header)
                 && header.terminator().condition().isPresent()
                 && header.instructions().stream()
                         .noneMatch(each -> each.opcode() == Opcode.STORE || each.opcode() == Opcode.CALL);
     }
 
-    /** Rules out what would be sure to fail at run time. */
-    private static boolean writesApart(Footprint footprint) {
-        List<Region> written = footprint.regions().stream()
-                .filter(region -> region.use() == Use.WRITE)
-                .toList();
-        return !written.isEmpty() && written.stream().allMatch(Region::varies);
+    private static Stream<Region> writtenIn(Footprint footprint) {
+        return footprint.regions().stream().filter(region -> region.use() == Use.WRITE);
     }
 }

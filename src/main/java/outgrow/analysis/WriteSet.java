@@ -3,6 +3,7 @@ package outgrow.analysis;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +32,7 @@ public final class WriteSet {
     private WriteSet(Program program, IterationIndex index) {
         this.program = program;
         this.loop = index.loop();
-        this.proof = new Rigour.Proof(new HashSet<>(), index.arithmeticOfFrontEnd());
+        this.proof = new Rigour.Proof(new LinkedHashSet<>(), index.arithmeticOfFrontEnd());
     }
 
     /** {@code start} begins the loop, and is where the footprint is evaluated. */

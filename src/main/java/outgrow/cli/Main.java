@@ -22,6 +22,7 @@ import picocli.CommandLine.Command;
             CompileCommand.class,
             RunCommand.class,
             VerifyCommand.class,
+            ExplainCommand.class,
             CompressCommand.class,
             DecompressCommand.class,
             PatternCommand.class,

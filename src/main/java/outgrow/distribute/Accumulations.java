@@ -30,11 +30,11 @@ final class Accumulations {
 
     private Accumulations() {}
 
-    static void rewrite(IrModule module) {
+    static void rewrite(IrModule module, Decisions decisions) {
         module.functions().stream()
                 .filter(function -> function.instructions().stream().anyMatch(Accumulations::mayBeginUpdate))
                 .toList()
-                .forEach(function -> rewrite(module, function));
+                .forEach(function -> rewrite(module, function, decisions));
     }
 
     private static boolean mayBeginUpdate(Value instruction) {
@@ -43,7 +43,7 @@ final class Accumulations {
                 || instruction.calls("outgrow_lock");
     }
 
-    private static void rewrite(IrModule module, Function function) {
+    private static void rewrite(IrModule module, Function function, Decisions decisions) {
         module.promoteLocals(function);
         ControlFlow flow = new ControlFlow(function);
         List<Update> updates = instructionsOf(flow.blocks().stream())
@@ -55,6 +55,11 @@ final class Accumulations {
         List<Value> collected = scopes.keySet().stream()
                 .flatMap(update -> Stream.concat(update.steps().stream(), update.brackets().stream()))
                 .toList();
+        scopes.keySet()
+                .forEach(update -> decisions.accumulated(
+                        update.brackets().isEmpty()
+                                ? update.last()
+                                : update.brackets().getFirst()));
         scopes.values().stream().distinct().forEach(scope -> guard(module, scope, collected));
         scopes.keySet().forEach(update -> replace(module, update));
     }

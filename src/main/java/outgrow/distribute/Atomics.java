@@ -13,7 +13,7 @@ import outgrow.llvm.Value;
 final class Atomics {
     private Atomics() {}
 
-    static void rewrite(IrModule module) {
+    static void rewrite(IrModule module, Decisions decisions) {
         Flags flags = new Flags(module);
         for (Function function : module.functions()) {
             if (function.name().startsWith(Accumulations.MAKER)) {
@@ -23,6 +23,7 @@ final class Atomics {
                 if (instruction.opcode() == Opcode.FENCE) {
                     Builder.before(module, instruction).call("outgrow_flush", module.nothing());
                 } else if (isAtomic(instruction, flags)) {
+                    decisions.locked(instruction);
                     Builder.before(module, instruction).call("outgrow_atomic_begin", module.nothing());
                     String end =
                             instruction.opcode() == Opcode.LOAD ? "outgrow_atomic_end_reading" : "outgrow_atomic_end";

@@ -1,9 +1,13 @@
 package outgrow.distribute;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import outgrow.llvm.Attribute;
 import outgrow.llvm.Builder;
 import outgrow.llvm.Comparison;
+import outgrow.llvm.DebugInfo;
 import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
 import outgrow.llvm.Opcode;
@@ -11,7 +15,7 @@ import outgrow.llvm.Type;
 import outgrow.llvm.Value;
 
 /** Lets the runtime put large local arrays of serial code on the heap. A stack is never divided among the ranks. */
-final class AutomaticArrays {
+public final class AutomaticArrays {
     /** As in runtime/memory/automatic.c. */
     private static final long LARGE_BYTES = 1 << 20;
 
@@ -23,11 +27,24 @@ final class AutomaticArrays {
             List<Value> returns = instructions.stream()
                     .filter(each -> each.opcode() == Opcode.RETURN)
                     .toList();
-            instructions.stream()
-                    .filter(each -> each.opcode() == Opcode.ALLOCA && mayBeLarge(module, each))
-                    .toList()
-                    .forEach(array -> move(module, array, returns));
+            among(module, instructions).forEach(array -> move(module, array, returns));
         }
+    }
+
+    /** The local variables that may move, if these instructions are serial code. */
+    public static List<Value> among(IrModule module, List<Value> instructions) {
+        return instructions.stream()
+                .filter(each -> each.opcode() == Opcode.ALLOCA && mayBeLarge(module, each))
+                .toList();
+    }
+
+    /** The instruction whose source line an array's allocation gets. clang gives none to an array of fixed size. */
+    public static Optional<Value> declarationOf(Value array) {
+        return Stream.concat(Stream.of(array), array.users().stream())
+                .filter(each -> DebugInfo.placeOf(each).isPresent())
+                .min(Comparator.comparingInt(each -> each.equals(array)
+                        ? 0
+                        : DebugInfo.placeOf(each).orElseThrow().line()));
     }
 
     /** Bytes may come from {@code alloca()}, whose earlier results stay alive when it is reached again. */
@@ -39,6 +56,7 @@ final class AutomaticArrays {
 
     private static void move(IrModule module, Value array, List<Value> returns) {
         Type pointer = module.pointer();
+        declarationOf(array).ifPresent(declaration -> DebugInfo.copyPlace(declaration, array));
         array.users().stream().filter(user -> user.calls("llvm.lifetime")).forEach(Value::erase);
         List<Value> users = array.users();
 

@@ -11,7 +11,7 @@ import outgrow.llvm.IrModule;
 /** Rewrites an unoptimised module, in which clang or flang has lowered OpenMP to libomp's calls, to use Outgrow's runtime. */
 public final class Distributor {
     /** {@code floatingPointTraps} are bits of fenv.h, which a Fortran main program enables. */
-    public record Options(boolean optimising, int floatingPointTraps) {}
+    public record Options(boolean optimising, int floatingPointTraps, boolean profiling) {}
 
     private Distributor() {}
 
@@ -19,7 +19,7 @@ public final class Distributor {
     public record Findings(boolean callsNetcdf) {}
 
     /** Throws a {@link Failure} that lists what the module uses and the runtime lacks. */
-    public static Findings distribute(IrModule module, Options options) {
+    public static Findings distribute(IrModule module, Options options, Decisions decisions) {
         List<Problem> refused = Refusals.find(module);
         if (!refused.isEmpty()) {
             throw Failure.of(refused);
@@ -28,23 +28,25 @@ public final class Distributor {
         List<Function> serial = SerialCode.of(module);
         List<LoopStart> starts = LoopStart.replaceAll(module);
         Barriers.merge(module);
-        Reductions.rewrite(module);
-        Set<Block> proven = Loops.describe(module, starts, options.optimising());
+        Reductions.rewrite(module, decisions);
+        Set<Block> proven = Loops.describe(module, starts, options.optimising(), decisions);
+        decisions.serialCode(serial);
         if (options.optimising()) {
-            SerialLoops.rewrite(module, serial);
+            SerialLoops.rewrite(module, serial, decisions);
             BlockWrites.rewrite(module, serial);
         }
         AutomaticArrays.rewrite(module, serial);
         OpenMpCalls.rewrite(module);
         Threadprivates.rewrite(module);
         if (options.optimising()) {
-            Accumulations.rewrite(module);
+            Accumulations.rewrite(module, decisions);
         }
-        Atomics.rewrite(module);
+        decisions.openMpReplaced();
+        Atomics.rewrite(module, decisions);
         FortranProgram.rewrite(module, options.floatingPointTraps());
-        boolean callsNetcdf = NetcdfCalls.describe(module);
+        boolean callsNetcdf = NetcdfCalls.describe(module, decisions);
         UnsavableState.describe(module);
-        LibraryCalls.rewrite(module);
+        LibraryCalls.rewrite(module, decisions);
         UnprovenWrites.mark(module, proven);
         return new Findings(callsNetcdf);
     }

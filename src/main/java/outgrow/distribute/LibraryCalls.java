@@ -60,7 +60,7 @@ final class LibraryCalls {
                 });
     }
 
-    static void rewrite(IrModule module) {
+    static void rewrite(IrModule module, Decisions decisions) {
         STANDARD_STREAMS.stream()
                 .flatMap(name -> module.variable(name).stream())
                 .forEach(stream -> {
@@ -78,6 +78,7 @@ final class LibraryCalls {
                         && !function.signature().isVariadic()) {
                     callThroughWrapper(module, function);
                 }
+                function.calls().forEach(decisions::onFirstRank);
                 function.calls()
                         .forEach(call -> delegate(module, call, ProcessFunctions.isSystemCall(function.name())));
             }

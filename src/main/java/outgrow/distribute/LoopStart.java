@@ -40,6 +40,12 @@ record LoopStart(Value call, Value firstIteration) {
         return call.calls("outgrow_loop_begin") && call.operand(0).asNumber().orElse(0) == BLOCKS;
     }
 
+    Schedule schedule() {
+        return new Schedule(
+                call.operand(0).asNumber().orElseThrow() & ~NONMONOTONIC,
+                call.operand(3).asNumber());
+    }
+
     static boolean handles(String name) {
         return List.of(STATIC, DISPATCH, NEXT, ITERATION_DONE).stream().anyMatch(name::startsWith);
     }

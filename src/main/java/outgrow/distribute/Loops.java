@@ -43,10 +43,10 @@ final class Loops {
     }
 
     /** Returns the blocks of the loops whose writes the runtime learns of. */
-    static Set<Block> describe(IrModule module, List<LoopStart> starts, boolean optimising) {
+    static Set<Block> describe(IrModule module, List<LoopStart> starts, boolean optimising, Decisions decisions) {
         Program program = new Program(module);
         List<Findings> all = starts.stream()
-                .flatMap(start -> analyse(program, start, optimising).stream())
+                .flatMap(start -> analyse(program, start, optimising, decisions).stream())
                 .toList();
         all.forEach(new Loops(module)::describe);
         return all.stream()
@@ -55,23 +55,26 @@ final class Loops {
                 .collect(toSet());
     }
 
-    private static Optional<Findings> analyse(Program program, LoopStart start, boolean optimising) {
+    private static Optional<Findings> analyse(
+            Program program, LoopStart start, boolean optimising, Decisions decisions) {
         Value call = start.call();
-        return IterationIndex.find(program.flowOf(call.block().function()), start.firstIteration())
-                .map(index -> {
-                    Optional<WriteSet> writes = WriteSet.of(program, index, call);
-                    Optional<MaySet> maySet = writes.filter(_ -> optimising && start.givesOneBlock())
-                            .flatMap(set -> MaySet.of(program, index.loop(), call, set));
-                    return new Findings(
-                            call,
-                            index.loop(),
-                            maySet.map(MaySet::footprint)
-                                    .filter(Footprint::isFlat)
-                                    .orElseGet(() -> Footprint.hintFor(program, index, call)),
-                            writes.map(WriteSet::footprint),
-                            maySet,
-                            optimising ? LongLoops.in(program, index.loop(), call) : List.of());
-                });
+        Optional<IterationIndex> found =
+                IterationIndex.find(program.flowOf(call.block().function()), start.firstIteration());
+        decisions.worksharing(call, start.schedule(), found);
+        return found.map(index -> {
+            Optional<WriteSet> writes = WriteSet.of(program, index, call);
+            Optional<MaySet> maySet = writes.filter(_ -> optimising && start.givesOneBlock())
+                    .flatMap(set -> MaySet.of(program, index.loop(), call, set));
+            return new Findings(
+                    call,
+                    index.loop(),
+                    maySet.map(MaySet::footprint)
+                            .filter(Footprint::isFlat)
+                            .orElseGet(() -> Footprint.hintFor(program, index, call)),
+                    writes.map(WriteSet::footprint),
+                    maySet,
+                    optimising ? LongLoops.in(program, index.loop(), call) : List.of());
+        });
     }
 
     private void describe(Findings findings) {

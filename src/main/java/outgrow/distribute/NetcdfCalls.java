@@ -2,9 +2,11 @@ package outgrow.distribute;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import outgrow.diagnostics.Place;
 import outgrow.llvm.Builder;
 import outgrow.llvm.Function;
@@ -29,7 +31,7 @@ final class NetcdfCalls {
     private NetcdfCalls() {}
 
     /** Returns whether the module calls netCDF. */
-    static boolean describe(IrModule module) {
+    static boolean describe(IrModule module, Decisions decisions) {
         List<Value> calls = module.functions().stream()
                 .filter(NetcdfCalls::isNetcdf)
                 .flatMap(function -> function.calls().stream())
@@ -43,6 +45,7 @@ final class NetcdfCalls {
         Set<Value> ignored = new HashSet<>(described.stream()
                 .filter(call -> isIgnored(call, new HashSet<>()))
                 .toList());
+        described.forEach(call -> decisions.netcdf(call, nameInSource(call), valuesOf(call)));
         described.forEach(call -> describe(module, call, ignored.contains(call)));
         return !calls.isEmpty();
     }
@@ -74,23 +77,33 @@ final class NetcdfCalls {
         return specific.matches() ? "nf90_" + specific.group(1) : nameOf(call).replaceAll("^" + MODULE + "P|_$", "");
     }
 
-    /** All ones if it is unknown. The optimiser finds the size of a C object, once it has inlined what it can. */
-    private static Value bufferBytes(IrModule module, Builder builder, Value call) {
+    /** Which argument has the values, if the call reads or writes a variable. */
+    private static OptionalInt valuesOf(Value call) {
         Matcher specific = SPECIFIC.matcher(nameOf(call));
         if (specific.matches() && specific.group(2).equals("var")) {
-            return builder.call("outgrow_netcdf_array_bytes", module.word(), call.operand(VALUES_ARGUMENT));
+            return OptionalInt.of(VALUES_ARGUMENT);
         }
-        List<Value> pointers = call.arguments().stream()
-                .filter(each -> each.type().isPointer())
-                .toList();
-        if (pointers.isEmpty() || !TAKES_ADDRESS.matcher(nameOf(call)).matches()) {
+        return IntStream.range(0, call.arguments().size())
+                .filter(i -> call.operand(i).type().isPointer()
+                        && TAKES_ADDRESS.matcher(nameOf(call)).matches())
+                .max();
+    }
+
+    /** All ones if it is unknown. The optimiser finds the size of a C object, once it has inlined what it can. */
+    private static Value bufferBytes(IrModule module, Builder builder, Value call) {
+        OptionalInt values = valuesOf(call);
+        if (values.isEmpty()) {
             return builder.word(-1);
+        }
+        Value buffer = call.operand(values.getAsInt());
+        if (nameOf(call).startsWith(MODULE)) {
+            return builder.call("outgrow_netcdf_array_bytes", module.word(), buffer);
         }
         Value yes = module.integer(1).constant(1);
         return builder.call(
                 "llvm.objectsize.i64.p0",
                 module.word(),
-                pointers.getLast(),
+                buffer,
                 module.integer(1).zero(),
                 yes,
                 yes);

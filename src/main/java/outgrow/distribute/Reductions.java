@@ -33,12 +33,18 @@ final class Reductions {
         return NAMES.contains(name);
     }
 
-    static void rewrite(IrModule module) {
+    static void rewrite(IrModule module, Decisions decisions) {
         for (Value call :
                 NAMES.stream().flatMap(name -> module.callsOf(name).stream()).toList()) {
             module.promoteLocals(call.block().function());
             Builder builder = Builder.before(module, call);
             int count = (int) call.operand(LIST_BYTES).asNumber().orElseThrow() / Long.BYTES;
+            decisions.reduction(
+                    call,
+                    IntStream.range(0, count)
+                            .mapToObj(index -> storeOf(call.operand(LIST), index))
+                            .flatMap(Optional::stream)
+                            .toList());
             List<Value> sizes = IntStream.range(0, count)
                     .mapToObj(index -> storeOf(call.operand(LIST), index)
                             .flatMap(store -> sizeOf(module, builder, store.operand(0))))

@@ -13,21 +13,23 @@ import outgrow.llvm.IrModule;
 import outgrow.llvm.Value;
 
 /** The functions that no parallel region of this module calls. Another module's may, so it is only a guess. */
-final class SerialCode {
+public final class SerialCode {
     private SerialCode() {}
 
-    static List<Function> of(IrModule module) {
+    public static List<Function> of(IrModule module) {
         Set<Function> parallel = reachableFromRegions(module);
         return module.functions().stream()
                 .filter(function -> !function.isImported() && !parallel.contains(function))
                 .toList();
     }
 
+    public static boolean isRegionBody(Function function) {
+        return function.value().users().stream().anyMatch(user -> OpenMpCalls.forks(user, function));
+    }
+
     private static Set<Function> reachableFromRegions(IrModule module) {
-        Deque<Function> pending = new ArrayDeque<>(module.functions().stream()
-                .filter(function ->
-                        function.value().users().stream().anyMatch(user -> OpenMpCalls.forks(user, function)))
-                .toList());
+        Deque<Function> pending = new ArrayDeque<>(
+                module.functions().stream().filter(SerialCode::isRegionBody).toList());
         Map<Function, List<Function>> callees = new HashMap<>();
         for (Function callee : module.functions()) {
             for (Value call : callee.hasBody() ? callee.calls() : List.<Value>of()) {

@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import outgrow.analysis.ControlFlow;
 import outgrow.analysis.Loop;
+import outgrow.analysis.Obstacle;
 import outgrow.analysis.Program;
 import outgrow.analysis.SplittableLoop;
+import outgrow.analysis.Verdict;
 import outgrow.llvm.Attribute;
 import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
@@ -33,17 +35,17 @@ final class SerialLoops {
 
     private SerialLoops() {}
 
-    static void rewrite(IrModule module, List<Function> serial) {
+    static void rewrite(IrModule module, List<Function> serial, Decisions decisions) {
         Program program = new Program(module);
         List<Offer> offers = serial.stream()
                 .filter(function -> !new ControlFlow(function).loops().isEmpty())
-                .flatMap(function -> choose(program, program.flowOf(function)).stream())
+                .flatMap(function -> choose(program, program.flowOf(function), decisions).stream())
                 .toList();
         // Outer loops come first, so that their copies are made before the inner ones change.
         offers.forEach(offer -> insert(module, offer));
     }
 
-    private static List<Offer> choose(Program program, ControlFlow flow) {
+    private static List<Offer> choose(Program program, ControlFlow flow, Decisions decisions) {
         List<Offer> offers = new ArrayList<>();
         for (Loop loop : flow.loops()) {
             boolean innermost =
@@ -57,9 +59,15 @@ final class SerialLoops {
                     .filter(offer -> offer.split().loop().contains(loop.header()))
                     .count();
             if (offeredAround < (innermost ? 1 : LEVELS_IN_A_NEST)) {
-                SplittableLoop.of(program, loop)
-                        .filter(split -> split.count().asNumber().orElse(fewest) >= fewest)
-                        .ifPresent(split -> offers.add(new Offer(split, fewest)));
+                Verdict<SplittableLoop> verdict = SplittableLoop.of(program, loop)
+                        .require(
+                                split -> split.count().asNumber().orElse(fewest) >= fewest,
+                                Obstacle.Kind.SHORT,
+                                loop.header().terminator());
+                decisions.serialLoop(loop, verdict, fewest);
+                if (verdict instanceof Verdict.Found<SplittableLoop>(SplittableLoop split)) {
+                    offers.add(new Offer(split, fewest));
+                }
             }
         }
         return offers;

@@ -60,7 +60,12 @@ public record Command(List<String> words) {
 
     /** Runs it away from the terminal, and ends it if it takes longer than the limit. */
     public Result capture(Duration limit) throws IOException {
-        Process process = start(new ProcessBuilder(words).redirectErrorStream(true));
+        return captureIn(Path.of("").toAbsolutePath(), limit);
+    }
+
+    Result captureIn(Path directory, Duration limit) throws IOException {
+        Process process =
+                start(new ProcessBuilder(words).directory(directory.toFile()).redirectErrorStream(true));
         process.getOutputStream().close();
         CompletableFuture<Process> exit = process.onExit().orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
         var _ = exit.exceptionally(_ -> {

@@ -1,11 +1,14 @@
 package outgrow.driver;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import outgrow.diagnostics.Failure;
+import outgrow.distribute.Decisions;
 import outgrow.distribute.Distributor;
 import outgrow.driver.CompilerArguments.Argument;
 import outgrow.driver.CompilerArguments.Goal;
@@ -20,6 +23,13 @@ public final class Compiler {
     private static final String FORTRAN_NETCDF = "-lnetcdff";
 
     private static final String OPEN_FILEBUF = "_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode";
+
+    /** Flags that would write files, hide names and paths, or stop at a warning. */
+    private static final String UNWANTED_AGAIN =
+            "--?(save-(temps|stats).*|coverage|serialize-diagnostics)|-g(?!cc).*|-Werror.*"
+                    + "|-f(time-trace|save-optimization-record|optimization-record|test-coverage|(debug|file)-(prefix-map|compilation-dir)).*";
+
+    private static final Duration LONGEST_LOWERING = Duration.ofMinutes(30);
 
     private final Environment environment;
     private final Language language;
@@ -169,45 +179,104 @@ public final class Compiler {
     }
 
     private void translate(Argument source, String output, Path scratch) throws IOException {
-        boolean fortran = source.language().equals(Optional.of(Language.FORTRAN));
-        FrontEnd frontEnd = frontEndFor(fortran ? Language.FORTRAN : language == Language.CXX ? language : Language.C);
+        FrontEnd frontEnd = frontEndFor(source);
         List<String> flags = arguments.wordsOf(Kind.GENERAL);
-        if (fortran) {
+        if (frontEnd instanceof FlangFrontEnd) {
             GfortranFlags.lostAmong(flags)
                     .forEach(flag -> System.err.println(
                             "outgrow: warning: " + flag + " is ignored, since flang has no such option"));
         }
-        Command common = frontEnd.command().with(frontEnd.translate(flags));
-        // netCDF's flags come first, since the user's may lead to gfortran's netcdf.mod.
-        Command fromSource = frontEnd.command()
-                .with(frontEnd.includeFlags(source))
-                .with(frontEnd.translate(flags))
-                .with(dialectFlags())
-                .with(dependencyFlags(source));
+        Command fromSource = readingSource(frontEnd, source, flags)
+                .with(dependencyFlags(source))
+                .with(source.kind() == Kind.SOURCE ? debugFlags() : List.of());
         List<String> goal = List.of(arguments.goal() == Goal.ASSEMBLY ? "-S" : "-c", "-o", output);
         if (source.kind() == Kind.OTHER_SOURCE || !distributes) {
             run(fromSource.with(Mpi.find(environment).compileFlags()).with(goal).with(source.words()));
-            return;
+        } else {
+            Path lowered = scratch.resolve("lowered.bc");
+            Path distributed = scratch.resolve("distributed.bc");
+            run(fromSource.with(loweringFlags(frontEnd, lowered)).with(source.words()));
+            Llvm.load(clang.library(environment));
+            try (IrModule module = IrModule.read(lowered)) {
+                callsNetcdf |= Distributor.distribute(module, optionsOf(arguments), Decisions.UNHEARD)
+                        .callsNetcdf();
+                module.write(distributed);
+            }
+            run(frontEnd.command().with(frontEnd.translate(flags)).with(goal).with(distributed.toString()));
         }
-        Path lowered = scratch.resolve("lowered.bc");
-        Path distributed = scratch.resolve("distributed.bc");
-        run(fromSource
-                .with(lineTableFlags())
-                .with(frontEnd.unoptimisedIrFlags())
-                .with("-c", "-emit-llvm", "-o", lowered.toString())
-                .with(source.words()));
-        Llvm.load(clang.library(environment));
-        try (IrModule module = IrModule.read(lowered)) {
-            boolean optimising = arguments
-                    .lastMatching("-O.*")
-                    .filter(level -> !level.equals("-O0"))
-                    .isPresent();
-            callsNetcdf |= Distributor.distribute(
-                            module, new Distributor.Options(optimising, GfortranFlags.trapsAmong(flags)))
-                    .callsNetcdf();
-            module.write(distributed);
+        if (isUsersFile(source) && Files.isRegularFile(Path.of(output))) {
+            Compilation.of(language, arguments, source).recordIn(Path.of(output));
         }
-        run(common.with(goal).with(distributed.toString()));
+    }
+
+    /** See {@link Compilation#lower}. */
+    static Command.Result lowerAgain(Environment environment, Compilation compilation, Path output) throws IOException {
+        List<String> words = new ArrayList<>(compilation.words());
+        words.set(words.size() - 1, compilation.source().toString());
+        Compiler compiler = new Compiler(environment, compilation.language(), CompilerArguments.parse(words));
+        Llvm.load(compiler.clang.library(environment));
+        Path scratch = output.toAbsolutePath().resolveSibling(".").normalize();
+        return compiler.describing(output, scratch)
+                .captureIn(
+                        Files.isDirectory(compilation.directory()) ? compilation.directory() : scratch,
+                        LONGEST_LOWERING);
+    }
+
+    private Command describing(Path output, Path modules) throws IOException {
+        Argument source = arguments.ofKind(Kind.SOURCE).getFirst();
+        FrontEnd frontEnd = frontEndFor(source);
+        List<String> flags = arguments.ofKind(Kind.GENERAL).stream()
+                .filter(flag -> !flag.words().getFirst().matches(UNWANTED_AGAIN))
+                .flatMap(flag -> flag.moduleDirectory().map(old -> List.of("-I" + old)).orElse(flag.words()).stream())
+                .toList();
+        return readingSource(frontEnd, source, flags)
+                .with(distributes ? List.of() : Mpi.find(environment).compileFlags())
+                .with(
+                        frontEnd instanceof FlangFrontEnd
+                                ? List.of("-J", modules.toString())
+                                : List.of("-fstandalone-debug"))
+                .with("-g", "-w")
+                .with(loweringFlags(frontEnd, output))
+                .with(source.words());
+    }
+
+    static Distributor.Options optionsOf(CompilerArguments arguments) {
+        boolean optimising = arguments
+                .lastMatching("-O.*")
+                .filter(level -> !level.equals("-O0"))
+                .isPresent();
+        return new Distributor.Options(
+                optimising,
+                GfortranFlags.trapsAmong(arguments.wordsOf(Kind.GENERAL)),
+                arguments.has(CompilerArguments.PROFILE));
+    }
+
+    /** netCDF's flags come first, since the user's may lead to gfortran's netcdf.mod. */
+    private Command readingSource(FrontEnd frontEnd, Argument source, List<String> flags) throws IOException {
+        return frontEnd.command()
+                .with(frontEnd.includeFlags(source))
+                .with(frontEnd.translate(flags))
+                .with(dialectFlags());
+    }
+
+    private static List<String> loweringFlags(FrontEnd frontEnd, Path output) {
+        List<String> flags = new ArrayList<>(frontEnd.unoptimisedIrFlags());
+        flags.addAll(List.of("-c", "-emit-llvm", "-o", output.toString()));
+        return flags;
+    }
+
+    /** Outgrow's own Fortran modules are compiled here too. */
+    private boolean isUsersFile(Argument source) {
+        Path file = Path.of(source.file()).toAbsolutePath();
+        return source.kind() == Kind.SOURCE
+                && Files.isRegularFile(file)
+                && !file.startsWith(environment.cache())
+                && !file.startsWith(environment.includeDirectory());
+    }
+
+    private FrontEnd frontEndFor(Argument source) {
+        boolean fortran = source.language().equals(Optional.of(Language.FORTRAN));
+        return frontEndFor(fortran ? Language.FORTRAN : language == Language.CXX ? language : Language.C);
     }
 
     private FrontEnd frontEndFor(Language wanted) {
@@ -222,8 +291,11 @@ public final class Compiler {
         return distributes ? List.of("-fopenmp", include, "-D__OUTGROW__") : List.of("-fopenmp", include);
     }
 
-    /** Errors and backtraces need source lines. */
-    private List<String> lineTableFlags() {
+    /** Errors and backtraces need source lines, and a profile needs the names of local variables. */
+    private List<String> debugFlags() {
+        if (distributes && arguments.has(CompilerArguments.PROFILE)) {
+            return List.of("-g");
+        }
         boolean given = arguments
                 .lastMatching("-g(gdb|dwarf(-\\d)?|line-tables-only)?\\d?")
                 .filter(last -> !last.endsWith("0"))

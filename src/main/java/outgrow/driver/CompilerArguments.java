@@ -45,6 +45,14 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
             return words.size() > 1 ? Language.named(words.get(1)) : Language.ofFile(file());
         }
 
+        /** Empty unless this flag says where Fortran's module files go. */
+        Optional<String> moduleDirectory() {
+            return Optional.of(words)
+                    .filter(_ -> words.getFirst().startsWith("-J")
+                            || words.getFirst().equals("-module-dir"))
+                    .map(CompilerArguments::valueOf);
+        }
+
         /** The file's name without directory and extension. */
         String stem() {
             return withoutExtension(Path.of(file()).getFileName().toString());
@@ -53,6 +61,7 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
 
     static final String NO_DISTRIBUTE = "--no-distribute";
     static final String OWN_NETCDF = "--own-netcdf-module";
+    static final String PROFILE = "--profile";
     static final String SHOW_COMMANDS = "--show-commands";
 
     private static final Set<String> TAKE_VALUE = flags("""
@@ -137,7 +146,7 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     }
 
     private static Kind kindOfFlag(String flag) {
-        if (Set.of(NO_DISTRIBUTE, SHOW_COMMANDS, OWN_NETCDF).contains(flag) || REPLACED.contains(flag)) {
+        if (Set.of(NO_DISTRIBUTE, SHOW_COMMANDS, OWN_NETCDF, PROFILE).contains(flag) || REPLACED.contains(flag)) {
             return Kind.OWN;
         }
         if (flag.equals("-c") || flag.equals("-S") || flag.startsWith("-o") || STOP_EARLY.contains(flag)) {

@@ -15,7 +15,7 @@ public final class IrModule implements AutoCloseable {
 
     final long context;
     final long builder;
-    private final long handle;
+    final long handle;
     private final long layout;
     private final Set<Function> promoted = new HashSet<>();
 

@@ -1,6 +1,7 @@
 package outgrow.llvm;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -103,6 +104,10 @@ public final class Llvm {
 
     static long wordAt(long address) {
         return at(address, Long.BYTES).get(JAVA_LONG, 0);
+    }
+
+    static int integerAt(long address) {
+        return at(address, Integer.BYTES).get(JAVA_INT, 0);
     }
 
     static String textAt(long address) {

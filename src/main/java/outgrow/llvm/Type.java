@@ -5,10 +5,12 @@ import java.util.stream.IntStream;
 
 public record Type(long handle) {
     private static final int VOID = 0;
+    private static final int LABEL = 7;
     private static final int INTEGER = 8;
     private static final int STRUCT = 10;
     private static final int ARRAY = 11;
     private static final int POINTER = 12;
+    private static final int VECTOR = 13;
 
     public boolean isVoid() {
         return kind() == VOID;
@@ -16,6 +18,10 @@ public record Type(long handle) {
 
     public boolean isInteger() {
         return kind() == INTEGER;
+    }
+
+    public boolean isFloating() {
+        return kind() > VOID && kind() < LABEL;
     }
 
     public boolean isStruct() {
@@ -45,6 +51,11 @@ public record Type(long handle) {
         return Llvm.integer("LLVMGetIntTypeWidth", handle);
     }
 
+    /** How many numbers an operation on this type yields. */
+    public int lanes() {
+        return kind() == VECTOR ? Llvm.integer("LLVMGetVectorSize", handle) : 1;
+    }
+
     /** Of an array or a vector. */
     public Type element() {
         return new Type(Llvm.call("LLVMGetElementType", handle));
@@ -54,6 +65,11 @@ public record Type(long handle) {
         return IntStream.range(0, Llvm.integer("LLVMCountStructElementTypes", handle))
                 .mapToObj(i -> new Type(Llvm.call("LLVMStructGetTypeAtIndex", handle, i)))
                 .toList();
+    }
+
+    /** Of a function's type. */
+    public Type result() {
+        return new Type(Llvm.call("LLVMGetReturnType", handle));
     }
 
     public boolean isVariadic() {

@@ -14,6 +14,7 @@ public record Value(long handle) {
     private static final int MONOTONIC = 2;
     private static final int ATOMIC_ADD = 1;
     private static final int ATOMIC_SUBTRACT = 2;
+    private static final Set<Integer> FLOATING_ARITHMETIC = Set.of(9, 11, 13, 16, 19);
 
     /** Where a phi gets a value. */
     public record Incoming(Value value, Block from) {}
@@ -264,6 +265,25 @@ public record Value(long handle) {
     /** Of an atomic update. */
     public boolean addsIntegers() {
         return Set.of(ATOMIC_ADD, ATOMIC_SUBTRACT).contains(Llvm.integer("LLVMGetAtomicRMWBinOp", handle));
+    }
+
+    /** Whether it adds, subtracts, multiplies or divides floating-point numbers. */
+    public boolean isFloatingArithmetic() {
+        return FLOATING_ARITHMETIC.contains(Llvm.integer("LLVMGetInstructionOpcode", handle));
+    }
+
+    public boolean isLandingPad() {
+        return is("LLVMIsALandingPadInst");
+    }
+
+    /** Whether it puts its second operand into a copy of the struct that is its first. */
+    public boolean isInsertion() {
+        return is("LLVMIsAInsertValueInst");
+    }
+
+    /** Of an insertion or an extraction: which field. */
+    public int fieldIndex() {
+        return Llvm.integerAt(Llvm.call("LLVMGetIndices", handle));
     }
 
     // Written out, since a record's own are slow until the JIT has seen them, and these run for every instruction.

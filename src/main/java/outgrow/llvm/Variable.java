@@ -11,6 +11,15 @@ public record Variable(Value address) {
         return Linkage.of(address) == Linkage.INTERNAL || Linkage.of(address) == Linkage.PRIVATE;
     }
 
+    public Type type() {
+        return new Type(Llvm.call("LLVMGlobalGetValueType", address.handle()));
+    }
+
+    /** Of a variable that is defined here. */
+    public Value initialValue() {
+        return new Value(Llvm.call("LLVMGetInitializer", address.handle()));
+    }
+
     public boolean isReadOnly() {
         return Llvm.test("LLVMIsGlobalConstant", address.handle());
     }
@@ -25,8 +34,7 @@ public record Variable(Value address) {
 
     /** Gives it a definition here, as zeros, which merges with those of other files and overrides a library's. */
     public void defineWeakly() {
-        Type type = new Type(Llvm.call("LLVMGlobalGetValueType", address.handle()));
-        Llvm.call("LLVMSetInitializer", address.handle(), type.zero().handle());
+        Llvm.call("LLVMSetInitializer", address.handle(), type().zero().handle());
         Linkage.set(address, Linkage.WEAK);
     }
 

@@ -1,0 +1,228 @@
+package outgrow.analysis;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import outgrow.analysis.Shape.Unit;
+import outgrow.analysis.Symbol.Counter;
+import outgrow.analysis.Symbol.Loaded;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Value;
+
+/** Gives the accesses of one loop their {@link Shape}. {@code variables} are the values of the loop's own, the outermost first. */
+record Shapes(SourceNames names, List<Polynomial> variables, Predicate<Value> isInLoop) {
+    /** An inner loop with fewer iterations runs through components or neighbours, not along a dimension. */
+    private static final long FEW = 16;
+
+    /** Strides that differ by less than a factor of two count as alike. */
+    private static final double ALIKE_DIGITS = 0.3;
+
+    private static final double ELEMENT_DIGITS = Math.log10(256);
+
+    private record Inner(Polynomial stride, double digits, OptionalLong count) {
+        boolean isShort() {
+            return count.orElse(FEW) < FEW;
+        }
+    }
+
+    /** Empty for a scalar. */
+    Optional<Shape> of(Access original, Operand pointer) {
+        Optional<Operand> thread = pointer.expression(each -> !loadsNumber(each)).stream()
+                .filter(each -> each.value().calls("omp_get_thread_num"))
+                .findFirst();
+        Counter whole = original.spans().getFirst().counter();
+        if (thread.isPresent() && !original.address().mentions(whole) && !isIndirect(pointer)) {
+            OptionalLong bytes = original.address()
+                    .slopeIn(new Symbol.Given(thread.get().value()))
+                    .asNumber();
+            return Optional.of(new Shape.PerThread(
+                    bytes.isPresent() || !isElementOfFlatArray(pointer, thread.get())
+                            ? bytes
+                            : original.size().asNumber()));
+        }
+        if (!original.address().isKnown()) {
+            return Optional.of(
+                    isIndirect(pointer)
+                            ? new Shape.Indirect(tableOf(pointer))
+                            : new Shape.Unknown(obstacleIn(pointer)));
+        }
+        if (!original.address().mentions(whole)) {
+            return Strides.varies(original.address()) ? Optional.of(new Shape.Whole()) : Optional.empty();
+        }
+        // flang divides twice for three collapsed loops.
+        Access access = original.uncollapsed(_ -> {}).uncollapsed(_ -> {});
+        Polynomial flat = Strides.flattened(access.address(), Strides::varies);
+        List<Loaded> lookups = lookupsIn(flat).toList();
+        if (!lookups.isEmpty()) {
+            return Optional.of(
+                    isListed(access, flat, lookups)
+                            ? new Shape.Listed(tableOf(pointer))
+                            : new Shape.Indirect(tableOf(pointer)));
+        }
+        return Optional.of(regular(access, flat, pointer));
+    }
+
+    private Shape regular(Access access, Polynomial flat, Operand pointer) {
+        Polynomial address = Strides.interior(flat);
+        Polynomial stride = address.slopeIn(access.spans().getFirst().counter());
+        List<Inner> inner = access.spans().stream()
+                .skip(1)
+                .filter(span -> address.mentions(span.counter()))
+                .map(span -> innerOf(address.slopeIn(span.counter()), span))
+                .toList();
+        if (stride.equals(Polynomial.ZERO)) {
+            return new Shape.Whole();
+        }
+        if (Stream.concat(Stream.of(stride), inner.stream().map(Inner::stride)).anyMatch(each -> !each.isKnown())
+                || Strides.varies(stride)) {
+            return new Shape.Unknown(new Obstacle(Obstacle.Kind.IRREGULAR, pointer.user()));
+        }
+        double digits = Strides.digitsOf(stride, names.isFortran());
+        List<Inner> alike = inner.stream()
+                .filter(each -> Math.abs(each.digits() - digits) < ALIKE_DIGITS)
+                .toList();
+        if (!alike.stream().allMatch(Inner::isShort)) {
+            return new Shape.Sliding();
+        }
+        List<Inner> faster = inner.stream()
+                .filter(each -> each.digits() < digits && !each.isShort())
+                .toList();
+        Unit unit = switch (faster.size()) {
+            case 0 -> digits <= ELEMENT_DIGITS ? Unit.ELEMENT : Unit.SLICE;
+            case 1 -> Unit.ROW;
+            default -> Unit.PLANE;
+        };
+        boolean direct = flat.equals(access.address());
+        return new Shape.Follows(
+                unit,
+                offsetOf(pointer, address, stride, faster, direct && unit != Unit.ELEMENT),
+                address.symbols().stream().filter(Shapes::isRemainder).count()
+                        < flat.symbols().stream().filter(Shapes::isRemainder).count(),
+                direct ? stride.asNumber().stream().map(Math::abs).findFirst() : OptionalLong.empty(),
+                inner.stream().anyMatch(each -> each.digits() > digits && !each.isShort()));
+    }
+
+    private static boolean isRemainder(Symbol symbol) {
+        return symbol instanceof Symbol.Operation operation && operation.operator() == Symbol.Operator.REMAINDER;
+    }
+
+    private Inner innerOf(Polynomial stride, Span span) {
+        return new Inner(
+                stride,
+                Strides.digitsOf(stride, names.isFortran()),
+                span.count().asNumber());
+    }
+
+    private OptionalLong offsetOf(
+            Operand pointer, Polynomial address, Polynomial stride, List<Inner> faster, boolean mayBeFlat) {
+        if (variables.isEmpty()) {
+            return OptionalLong.empty();
+        }
+        Polynomial variable = variables.getFirst();
+        Subscript subscript = new Subscript(variable, variables.subList(1, variables.size()), names.isFortran());
+        OptionalLong found = subscript.offsetIn(pointer);
+        if (found.isEmpty()) {
+            return found;
+        }
+        long offset = found.getAsLong();
+        Polynomial moving = variable.minus(variable.without(Counter.class::isInstance));
+        long step =
+                moving.terms().size() == 1 ? moving.terms().values().iterator().next() : 0;
+        if (mayBeFlat && !names.isFortran() && Math.abs(step) == 1 && isFlatIndex(pointer)) {
+            boolean ascends = faster.stream()
+                    .flatMap(each -> Strides.leadingTermOf(each.stride()).stream())
+                    .anyMatch(term -> term.getValue() > 0);
+            offset += subscript.rowsAdded(address, offset, stride.times(step), ascends);
+        }
+        return OptionalLong.of(offset);
+    }
+
+    /** Whether one index does for all dimensions. */
+    private static boolean isFlatIndex(Operand pointer) {
+        return pointer
+                        .expression(each ->
+                                each.value().type().isPointer() && each.value().opcode() != Opcode.LOAD)
+                        .stream()
+                        .filter(each -> each.value().type().isInteger()
+                                && !each.polynomial().equals(Polynomial.ZERO))
+                        .count()
+                == 1;
+    }
+
+    private static boolean isElementOfFlatArray(Operand pointer, Operand thread) {
+        return pointer.expression(each -> !each.equals(thread)).stream()
+                        .noneMatch(each -> each.value().opcode() == Opcode.MULTIPLY
+                                && !each.operand(1).polynomial().equals(Polynomial.ONE))
+                && pointer.value().opcode() == Opcode.ELEMENT_POINTER
+                && pointer.value().operandCount() <= 3
+                && pointer.operand(pointer.value().operandCount() - 1)
+                        .expression(_ -> true)
+                        .contains(thread);
+    }
+
+    private static Stream<Loaded> lookupsIn(Polynomial address) {
+        return address.symbols().stream()
+                .flatMap(symbol -> symbol instanceof Loaded loaded && Strides.varies(loaded.address())
+                        ? Stream.of(loaded)
+                        : Stream.empty());
+    }
+
+    private static boolean isListed(Access access, Polynomial address, List<Loaded> lookups) {
+        return lookups.size() == 1
+                && access.spans().stream()
+                        .anyMatch(span -> span.count().mentions(lookups.getFirst())
+                                && address.slopeIn(span.counter()).isKnown()
+                                && address.mentions(span.counter()));
+    }
+
+    private static boolean loadsNumber(Operand operand) {
+        return operand.value().opcode() == Opcode.LOAD && operand.value().type().isInteger();
+    }
+
+    private static Optional<Operand> lookupIn(Operand pointer) {
+        return pointer.expression(each -> !loadsNumber(each)).stream()
+                .filter(Shapes::loadsNumber)
+                .map(load -> load.operand(0))
+                .filter(address -> Strides.varies(address.polynomial()))
+                .findFirst();
+    }
+
+    private static boolean isIndirect(Operand pointer) {
+        return lookupIn(pointer).isPresent();
+    }
+
+    private Optional<String> tableOf(Operand pointer) {
+        return lookupIn(pointer)
+                .flatMap(address -> names.designatorOf(address, isInLoop))
+                .map(Designator::arrayName);
+    }
+
+    /** The first value on the way to the address that cannot be followed. */
+    private static Obstacle obstacleIn(Operand pointer) {
+        Predicate<Operand> unknown = each -> !each.polynomial().isKnown();
+        List<Operand> suspects =
+                pointer.expression(unknown).stream().filter(unknown).toList();
+        Value cause = suspects.stream()
+                .filter(each -> each.sources().stream().noneMatch(unknown))
+                .findFirst()
+                .or(() -> suspects.stream()
+                        .filter(each -> each.value().opcode() == Opcode.PHI)
+                        .findFirst())
+                .map(Operand::value)
+                .filter(Value::isInstruction)
+                .orElse(pointer.user());
+        Obstacle.Kind kind = switch (cause.opcode()) {
+            case CALL, INVOKE -> cause.equals(pointer.user()) ? Obstacle.Kind.TOO_COMPLEX : Obstacle.Kind.CALL;
+            case PHI -> Obstacle.Kind.CARRIED;
+            case ALLOCA -> Obstacle.Kind.LOCAL_STORAGE;
+            case OTHER ->
+                cause.operandCount() > 0 && cause.operand(0).type().isFloating()
+                        ? Obstacle.Kind.FLOATING
+                        : Obstacle.Kind.TOO_COMPLEX;
+            default -> Obstacle.Kind.TOO_COMPLEX;
+        };
+        return new Obstacle(kind, cause);
+    }
+}
