@@ -19,7 +19,9 @@ public final class Compare {
             usage: bench/run [--rounds N] [--ranks P] [--tcp] ['PROGRAM ARGUMENTS'...]
               With no program, runs the standard cases, and measures barriers and memory. --tcp sends messages through loopback.
                    bench/run --scale
-              Counts the messages and bytes of a sweep on 2 to 32 ranks. It needs 5 GiB.""";
+              Counts the messages and bytes of a sweep on 2 to 32 ranks. It needs 5 GiB.
+                   bench/run --profile [--rounds N] ['PROGRAM ARGUMENTS'...]
+              Times what tracing adds, and the analysis of 12 million records.""";
 
     private static final List<String> SPEED_CASES = List.of(
             "jacobi 4000 100",
@@ -27,6 +29,9 @@ public final class Compare {
             "cg 130 100",
             "jacobi 500 3000",
             "shallow_water 400 8000 0 -");
+
+    private static final String LONG_TRACE = "shallow_water 400 125000 0 -";
+    private static final int RECORD_BYTES = 40;
 
     private record MemoryCase(String command, long dataBytes) {}
 
@@ -45,6 +50,7 @@ public final class Compare {
     private int rounds = 11;
     private int ranks = 2;
     private boolean tcp;
+    private boolean profiling;
 
     private Compare() {}
 
@@ -52,6 +58,10 @@ public final class Compare {
         Locale.setDefault(Locale.ROOT);
         Compare compare = new Compare();
         List<String> cases = compare.parse(arguments);
+        if (compare.profiling) {
+            compare.timeProfiling(cases.isEmpty() ? SPEED_CASES : cases);
+            return;
+        }
         System.out.println("| case | Outgrow | MPI port | OpenMP | Outgrow / MPI | Outgrow / OpenMP | MPI / MPI |");
         System.out.println("|---|---|---|---|---|---|---|");
         for (String command : cases.isEmpty() ? SPEED_CASES : cases) {
@@ -78,6 +88,8 @@ public final class Compare {
                 ranks = Integer.parseInt(arguments[++i]);
             } else if (arguments[i].equals("--tcp")) {
                 tcp = true;
+            } else if (arguments[i].equals("--profile")) {
+                profiling = true;
             } else if (arguments[i].matches("(jacobi|shallow_water|cg) .*")) {
                 cases.add(arguments[i]);
             } else {
@@ -88,17 +100,41 @@ public final class Compare {
         return cases;
     }
 
-    /** Each round runs every build once, in rotating order. A ratio is the median of the rounds' ratios. */
-    private void time(String command) throws IOException, InterruptedException {
-        double[][] seconds = new double[BUILDS.size()][rounds];
+    /** Each round runs every build once, in rotating order. */
+    private double[][] alternate(String command, List<String> builds) throws IOException, InterruptedException {
+        double[][] seconds = new double[builds.size()][rounds];
         for (int round = 0; round < rounds; round++) {
-            for (int turn = 0; turn < BUILDS.size(); turn++) {
-                int build = (round + turn) % BUILDS.size();
-                Matcher clock = SECONDS.matcher(run(launcherFor(BUILDS.get(build)), command, BUILDS.get(build)));
+            for (int turn = 0; turn < builds.size(); turn++) {
+                int build = (round + turn) % builds.size();
+                Matcher clock = SECONDS.matcher(run(launcherFor(builds.get(build)), command, builds.get(build)));
                 seconds[build][round] = Double.parseDouble(
                         clock.results().findFirst().orElseThrow().group(1));
             }
         }
+        return seconds;
+    }
+
+    private void timeProfiling(List<String> cases) throws IOException, InterruptedException {
+        System.out.println("| case | plain | traced / plain | plain / plain |\n|---|---|---|---|");
+        for (String command : cases) {
+            double[][] seconds = alternate(command, List.of("outgrow", "profile", "outgrow"));
+            System.out.printf(
+                    "| `%s` | %.2f s | %.2f | %.2f |%n",
+                    command, median(seconds[0]), ratio(seconds[1], seconds[0]), ratio(seconds[2], seconds[0]));
+        }
+        run(launcherFor("profile"), LONG_TRACE, "profile");
+        long records = (Files.size(Path.of("trace/0.trace")) + Files.size(Path.of("trace/1.trace"))) / RECORD_BYTES;
+        String format = "%.1f million records are analysed in %%e s and %%M KiB.".formatted(records / 1e6);
+        new ProcessBuilder("time", "-f", format, "../../outgrow", "profile", "--from", "trace")
+                .inheritIO()
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .waitFor();
+    }
+
+    /** A ratio is the median of the rounds' ratios. */
+    private void time(String command) throws IOException, InterruptedException {
+        double[][] seconds = alternate(command, BUILDS);
         System.out.printf(
                 "| `%s` | %.2f s | %.2f s | %.2f s | %.2f | %.2f | %.2f |%n",
                 command,
@@ -128,7 +164,14 @@ public final class Compare {
     private List<String> launcherFor(String build) {
         return build.equals("openmp")
                 ? List.of("env", "OMP_NUM_THREADS=" + ranks, "OMP_PROC_BIND=true")
-                : List.of("mpirun", "-n", Integer.toString(ranks), "--bind-to", "core");
+                : List.of(
+                        "env",
+                        "OUTGROW_TRACE=" + (build.equals("profile") ? "trace" : ""),
+                        "mpirun",
+                        "-n",
+                        Integer.toString(ranks),
+                        "--bind-to",
+                        "core");
     }
 
     /** From outside: the kernel's own peak for each process, as GNU time reports it. */

@@ -16,7 +16,7 @@ declare -A debian_packages=(
     [flang]='flang-22'
     [mpi]='libopenmpi-dev openmpi-bin'
     [netcdf]='libnetcdf-dev libnetcdf-pnetcdf-dev netcdf-bin libblosc1'
-    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin libblosc1 libnetcdff-dev libzfp1 python3-netcdf4 ferret-datasets libncarg-data chromium'
+    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin libblosc1 libnetcdff-dev libzfp1 python3-netcdf4 ferret-datasets libncarg-data chromium otf2-tools'
     [parallel-netcdf]='libnetcdf-pnetcdf-dev'
     [linters]='clang-format-22 clang-tidy-22 shellcheck black pyflakes3'
     [time]='time'
@@ -80,9 +80,9 @@ find_clang() {
 
 has_zfp() { compgen -G "/usr/lib/*/libzfp.so.1" >/dev/null || [[ -e $conda_prefix/lib/libzfp.so.1 ]]; }
 
-# Only Debian has the real files and the browser, and the tests that need them are skipped elsewhere.
+# Only Debian has the real files, the browser and OTF2, and the tests that need them are skipped elsewhere.
 has_debian_extras() {
-    ((EUID != 0)) || ! have apt-get || { have chromium && [[ -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
+    ((EUID != 0)) || ! have apt-get || { have chromium && have otf2-print && [[ -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
 }
 
 is_present() {

@@ -4,10 +4,13 @@
 #include "trace/trace.h"
 
 enum { RECORDS_FOR_A_HALVING = 1 << 18, MOST_HALVINGS = 24 };
+// A wait counts as a first touch if it brings this many untouched pages for each that has contents.
+enum { MOSTLY = 8 };
 
 static _Atomic size_t records;
 
-static PER_THREAD bool for_lock, in_page_wait, got_fresh_pages, got_contents;
+static PER_THREAD bool for_lock, in_page_wait;
+static PER_THREAD size_t fresh_bytes, fetched_bytes;
 static PER_THREAD int wait_halvings;
 
 // Returns how many times the rate has been halved, or -1 to leave this one out. Chance cannot fall in step with a loop.
@@ -22,7 +25,7 @@ void traffic_begin_page_wait(void) {
     if (activity_begin_wait()) {
         trace_settle_locks();
         in_page_wait = true;
-        got_fresh_pages = got_contents = false;
+        fresh_bytes = fetched_bytes = 0;
         wait_halvings = draw();
     }
 }
@@ -49,7 +52,7 @@ void traffic_note_fault(uintptr_t address, bool writing, uintptr_t instruction) 
 
 void traffic_end_page_wait(void) {
     struct record wait = {.site = activity_place,
-                          .detail = got_fresh_pages && !got_contents ? IS_FIRST_TOUCH : 0,
+                          .detail = fresh_bytes > MOSTLY * fetched_bytes ? IS_FIRST_TOUCH : 0,
                           .kind = RECORD_PAGE_WAIT};
     if (activity_end_wait(&wait)) {
         in_page_wait = false;
@@ -58,8 +61,8 @@ void traffic_end_page_wait(void) {
 }
 
 void traffic_note_move(enum move_kind kind, bool starts_message, int peer, struct range addresses, size_t bytes) {
-    got_fresh_pages |= kind == MOVE_FRESH_PAGES;
-    got_contents |= kind == MOVE_PAGES;
+    fresh_bytes += kind == MOVE_FRESH_PAGES ? range_length(addresses) : 0;
+    fetched_bytes += kind == MOVE_PAGES ? bytes : 0;
     trace_header->data_bytes += bytes * (peer < 0 ? trace_header->ranks - 1 : 1);
     int halvings = in_page_wait ? wait_halvings : draw();
     if (halvings < 0) {

@@ -18,7 +18,7 @@ class ArchitectureTest {
     /** Directories may use those after them. base, os and the codecs use each other, as do trace and net. */
     private static final List<String> RUNTIME_LAYERS = List.of(
             "runtime",
-            "checkpoint",
+            "checkpoint|pmpi",
             "netcdf",
             "io",
             "openmp",
@@ -111,9 +111,9 @@ class ArchitectureTest {
                 assertThat(INCLUDE.matcher(text).results().map(include -> layerOf(include.group(1))))
                         .as("layers that %s includes", file)
                         .allMatch(layer -> layer >= layerOf(directory));
-                assertThat(text.contains("<mpi.h>"))
+                assertThat(!text.contains("<mpi.h>") || file.endsWith("net/transport.c") || directory.equals("pmpi"))
                         .as("%s calls MPI", file)
-                        .isEqualTo(file.endsWith("net/transport.c"));
+                        .isTrue();
                 assertThat(!text.contains("<sys/mman.h>") || directory.equals("os"))
                         .as("%s maps memory", file)
                         .isTrue();

@@ -17,15 +17,16 @@ final class JobOptions {
 
     @Option(
             names = {"-n", "--ranks"},
-            required = true,
             paramLabel = "RANKS",
+            split = ",",
             description = "How many MPI ranks to start.")
-    private int ranks;
+    private final List<Integer> ranks = new ArrayList<>();
 
     @Option(
             names = {"-t", "--threads"},
             paramLabel = "THREADS",
-            description = "Threads on each rank. By default, one for each of its cores with run, and one with verify.")
+            description =
+                    "Threads on each rank. By default, one for each of its cores with run and profile, and one with verify.")
     private @Nullable Integer threads;
 
     @Option(
@@ -48,7 +49,19 @@ final class JobOptions {
         spec.parser().unmatchedOptionsArePositionalParams(true);
     }
 
+    boolean isEmpty() {
+        return ranks.isEmpty() && words.isEmpty() && threads == null;
+    }
+
     Job job() {
+        if (ranks.size() > 1) {
+            throw Failure.misuse("-n takes one number here", "Only `outgrow profile` compares several rank counts.");
+        }
+        return jobs().getFirst();
+    }
+
+    /** One for each rank count. */
+    List<Job> jobs() {
         // picocli drops the "--", so count what followed it.
         List<String> typed = command.commandLine().getParseResult().originalArgs();
         int split = words.size() - (typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0);
@@ -56,13 +69,18 @@ final class JobOptions {
         if (split == 0) {
             throw Failure.misuse("nothing to " + command.name(), example + "model.c -- 100");
         }
-        if (ranks < 1 || (threads != null && threads < 1)) {
+        if (ranks.isEmpty()) {
+            throw Failure.misuse("-n RANKS is missing", example + "model.c");
+        }
+        if (ranks.stream().anyMatch(count -> count < 1) || (threads != null && threads < 1)) {
             throw Failure.misuse("-n and -t must be at least 1", example + "-t 4 model.c");
         }
-        return new Job(
-                ranks,
-                threads == null ? OptionalInt.empty() : OptionalInt.of(threads),
-                words.subList(0, split),
-                words.subList(split, words.size()));
+        return ranks.stream()
+                .map(count -> new Job(
+                        count,
+                        threads == null ? OptionalInt.empty() : OptionalInt.of(threads),
+                        words.subList(0, split),
+                        words.subList(split, words.size())))
+                .toList();
     }
 }

@@ -59,8 +59,8 @@ final class MachineCommand implements Callable<Integer> {
                         System.err::println)
                 .run();
         Summary.print(machine, System.out);
-        write(output, Json.write(machine));
-        write(page, Page.of(machine, Page.resource(Machine.class, "machine.js")));
+        Outputs.write(output, Json.write(machine));
+        Outputs.write(page, Page.of(machine, Page.resource(Machine.class, "machine.js")));
         System.err.println("Wrote " + output + " and " + page + ".");
         return 0;
     }
@@ -86,14 +86,6 @@ final class MachineCommand implements Callable<Integer> {
         if (hosts.size() == 1 || !hosts.stream().allMatch(host -> host.matches("\\w[\\w.-]*"))) {
             throw Failure.misuse(
                     "--hosts needs two names or more", "Give them with commas, as in --hosts node1,node2.");
-        }
-    }
-
-    private static void write(Path file, String text) {
-        try {
-            Files.writeString(file, text);
-        } catch (IOException e) {
-            throw Failure.of("cannot write " + file + ": " + e.getMessage(), "Check that the disk has room.");
         }
     }
 

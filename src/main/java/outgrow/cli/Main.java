@@ -23,6 +23,7 @@ import picocli.CommandLine.Command;
             RunCommand.class,
             VerifyCommand.class,
             ExplainCommand.class,
+            ProfileCommand.class,
             CompressCommand.class,
             DecompressCommand.class,
             PatternCommand.class,

@@ -15,6 +15,7 @@ import java.util.stream.LongStream;
 import outgrow.diagnostics.Failure;
 import outgrow.driver.Command;
 import outgrow.driver.Tools;
+import outgrow.report.Figures;
 import outgrow.report.Page;
 
 /** What all measurements share: the tools, the node, pinned threads, and what the user must be told. */
@@ -139,7 +140,7 @@ final class Bench {
             mapped = kernels.call("map", bytes);
             if (mapped == 0) {
                 throw Failure.of(
-                        "there is no room for " + Summary.bytes(bytes), "Raise `ulimit -v`, or free some memory.");
+                        "there is no room for " + Figures.bytes(bytes), "Raise `ulimit -v`, or free some memory.");
             }
             start = Math.ceilDiv(mapped, HUGE_PAGE_BYTES) * HUGE_PAGE_BYTES;
         }

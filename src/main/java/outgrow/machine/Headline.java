@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import outgrow.machine.Machine.Point;
+import outgrow.report.Figures;
 
 /** One of the figures that sum a machine up. {@code remark} is for a reader of this machine's alone. */
 record Headline(String name, String unit, Figure figure, String remark) {
@@ -21,8 +22,8 @@ record Headline(String name, String unit, Figure figure, String remark) {
                     "peak, " + peak.width() + ", " + peak.precision(),
                     "GFlop/s",
                     peak.allCores(),
-                    Summary.round(peak.theoryForACore() * machine.node().cores()) + " in theory; one core "
-                            + Summary.round(peak.oneCore().best())));
+                    Figures.round(peak.theoryForACore() * machine.node().cores()) + " in theory; one core "
+                            + Figures.round(peak.oneCore().best())));
         }
         addMemory(all, machine);
         machine.network().ifPresent(network -> addNetwork(all, network));
@@ -50,8 +51,8 @@ record Headline(String name, String unit, Figure figure, String remark) {
             all.add(new Headline("reading, " + roof.name(), "GB/s", new Figure(roof.height(), spread), ""));
         }
         for (Machine.Cache cache : memory.caches()) {
-            String sizes = cache.foundBytes().map(Summary::bytes).orElse("none") + " found, "
-                    + cache.reportedBytes().map(Summary::bytes).orElse("none") + " reported";
+            String sizes = cache.foundBytes().map(Figures::bytes).orElse("none") + " found, "
+                    + cache.reportedBytes().map(Figures::bytes).orElse("none") + " reported";
             cache.nanoseconds()
                     .ifPresent(latency -> all.add(new Headline(
                             "latency, " + cache.name(),
@@ -76,7 +77,7 @@ record Headline(String name, String unit, Figure figure, String remark) {
         String dips = network.dips().isEmpty()
                 ? ""
                 : "only MPI dips at "
-                        + network.dips().stream().map(Summary::bytes).collect(Collectors.joining(", "))
+                        + network.dips().stream().map(Figures::bytes).collect(Collectors.joining(", "))
                         + "; look at its eager limits";
         network.mpiLatency().stream()
                 .findFirst()

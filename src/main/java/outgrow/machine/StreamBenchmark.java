@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import outgrow.report.Figures;
 
 /** McCalpin's four kernels. Each thread works on the part that it touched first. */
 final class StreamBenchmark {
@@ -27,7 +28,7 @@ final class StreamBenchmark {
         long wanted = elementsFor(bench.topology.lastLevelBytes());
         long fitting = bench.topology.availableBytes() / 2 / (3 * Double.BYTES);
         if (fitting < wanted) {
-            bench.warnings.add("STREAM needs " + Summary.bytes(3 * Double.BYTES * wanted)
+            bench.warnings.add("STREAM needs " + Figures.bytes(3 * Double.BYTES * wanted)
                     + ", more than half the free memory. Its arrays are smaller, so the cache may flatter it.");
         }
         return Math.min(wanted, fitting);

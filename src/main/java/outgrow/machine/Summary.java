@@ -1,10 +1,10 @@
 package outgrow.machine;
 
+import static outgrow.report.Figures.bytes;
+import static outgrow.report.Figures.round;
+
 import java.io.PrintStream;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -119,19 +119,5 @@ public final class Summary {
                 : factor - 1 <= Math.max(a.figure().spread() + b.figure().spread(), 0.02)
                         ? "alike"
                         : (gain > 1 ? "B" : "A") + " is " + round(factor) + " times as fast";
-    }
-
-    /** To three digits. */
-    static String round(double number) {
-        return BigDecimal.valueOf(number)
-                .round(new MathContext(3))
-                .stripTrailingZeros()
-                .toPlainString();
-    }
-
-    static String bytes(long count) {
-        int power = Math.min((63 - Long.numberOfLeadingZeros(count | 1)) / 10, 4);
-        return round((double) count / (1L << (10 * power))) + " "
-                + List.of("B", "KiB", "MiB", "GiB", "TiB").get(power);
     }
 }

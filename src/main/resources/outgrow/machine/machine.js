@@ -1,9 +1,7 @@
 // The page of `outgrow machine`.
-const percent = (share) => `${Math.round(100 * share)}%`;
 const figure = ({ best, spread }) => `${round(best)} (${percent(spread)})`;
 const curve = (name, points, more) => line(name, points.map((point) => [point.bytes, point.figure.best]), more);
 const groups = (items, keyOf) => [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function marks(places) {
   const label = { formatter: "{b}", position: "insideEndTop" };
@@ -22,19 +20,13 @@ function showHead() {
 }
 
 function showRoofline() {
-  const { compute_roofs: flat, memory_roofs: sloped } = data.roofline;
-  const top = Math.max(...flat.map((roof) => roof.height));
+  const top = Math.max(...data.roofline.compute_roofs.map((roof) => roof.height));
   const [left, right] = [0.01, 100];
-  const plain = { symbol: "none" };
   add("h2", "Roofline");
   charts([`Double precision on ${plural(data.node.cores, "core")}`, {
     xAxis: logAxis("flops for each byte", { min: left, max: right, nameGap: 28 }),
     yAxis: logAxis("GFlop/s", { max: 10 ** Math.ceil(Math.log10(1.5 * top)) }),
-    series: [
-      ...sloped.map(({ name, height }) => line(`${name}: ${round(height)} GB/s`, [[left, left * height], [top / height, top]], plain)),
-      ...flat.map(({ name, height }) => line(`${name}: ${round(height)} GFlop/s`,
-        [[height / Math.max(...sloped.map((roof) => roof.height)), height], [right, height]], plain)),
-    ],
+    series: roofLines(data.roofline, left, right),
   }]);
   add("h2", "Floating point, in GFlop/s");
   table(["FMAs", "one core", "in theory", "all cores", "in theory"], data.peaks.map((peak) => [

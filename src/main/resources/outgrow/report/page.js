@@ -8,18 +8,23 @@ function add(tag, text, className, parent = document.body) {
   return element;
 }
 
+// A cell is text or an element.
 function table(heads, rows) {
   const element = add("table");
   [heads, ...rows].forEach((cells, index) => {
     const row = add("tr", "", "", element);
-    cells.forEach((cell) => add(index === 0 ? "th" : "td", cell, "", row));
+    cells.forEach((cell) => add(index === 0 ? "th" : "td", "", "", row).append(cell));
   });
+  return element;
 }
 
 const round = (number) => String(Number(number.toPrecision(3)));
 
+const percent = (share) => `${Math.round(100 * share)}%`;
+const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 function bytes(count) {
-  const power = Math.max(0, Math.floor(Math.log2(count) / 10));
+  const power = Math.max(0, Math.min(4, Math.floor(Math.log2(count) / 10)));
   return `${round(count / 1024 ** power)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
 }
 
@@ -28,11 +33,20 @@ const logAxis = (name, more) => axis(name, { type: "log", axisLabel: { formatter
 const sizeAxis = (name) => logAxis(name, { logBase: 16, nameGap: 28, axisLabel: { formatter: bytes, hideOverlap: true } });
 const line = (name, points, more) => ({ name, type: "line", data: points, symbolSize: 5, ...more });
 
+function roofLines({ compute_roofs: flat, memory_roofs: sloped }, left, right) {
+  const [top, steepest] = [flat, sloped].map((roofs) => Math.max(...roofs.map((roof) => roof.height)));
+  const plain = { symbol: "none" };
+  return [
+    ...sloped.map(({ name, height }) => line(`${name}: ${round(height)} GB/s`, [[left, left * height], [top / height, top]], plain)),
+    ...flat.map(({ name, height }) => line(`${name}: ${round(height)} GFlop/s`, [[height / steepest, height], [right, height]], plain)),
+  ];
+}
+
 // Side by side where there is room. Each is a title and ECharts' options.
 function charts(...all) {
   const row = add("div", "", "charts");
   const places = all.map(() => add("div", "", "chart", row));
-  all.forEach(([title, options], index) => {
+  return all.map(([title, options], index) => {
     const chart = echarts.init(places[index], null, { renderer: "svg" });
     chart.setOption({
       title: { text: title, left: "center", textStyle: { fontSize: 15 } },
@@ -44,5 +58,6 @@ function charts(...all) {
       ...options,
     });
     new ResizeObserver(() => chart.resize()).observe(places[index]);
+    return chart;
   });
 }

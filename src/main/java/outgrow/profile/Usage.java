@@ -1,0 +1,146 @@
+package outgrow.profile;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import outgrow.profile.trace.Activity;
+import outgrow.profile.trace.Kind;
+import outgrow.profile.trace.Lines;
+import outgrow.profile.trace.Location;
+import outgrow.profile.trace.Strand;
+import outgrow.profile.trace.ThreadTrace;
+import outgrow.profile.trace.Trace;
+
+/** Where each thread's time and work went. Times are in ns. */
+final class Usage {
+    enum Counter {
+        CYCLES,
+        INSTRUCTIONS,
+        L1_ACCESSES,
+        L1_MISSES,
+        L2_ACCESSES,
+        L2_MISSES
+    }
+
+    /** A loop, a region outside its loops, a lock, or a call. */
+    final class Site {
+        String kind = "region";
+        final double[] computed = new double[threads.size()];
+        final long[] runs = new long[threads.size()];
+        double waited;
+        double serialWaited;
+        double held;
+        double flops;
+        double bytes;
+        double loads;
+        double stores;
+    }
+
+    record Sample(Location location, boolean serial, int thread) {}
+
+    final List<ThreadTrace> threads;
+    final Map<Location, Site> sites = new HashMap<>();
+    final Map<Sample, Long> samples = new HashMap<>();
+    final double[] useful;
+    final double[] accesses;
+    final long[][] counters;
+    final Map<Activity, Double> waits = new EnumMap<>(Activity.class);
+    double serialComputed;
+    double serialElapsed;
+    int largestTeam = 1;
+    long regions;
+    long gatheredRegions;
+
+    private final Lines lines;
+    private final Map<Long, String> callNames = new HashMap<>();
+    private int thread = -1;
+
+    Usage(Trace trace, Lines lines) {
+        this.lines = lines;
+        threads = trace.programThreads();
+        useful = new double[threads.size()];
+        accesses = new double[threads.size()];
+        counters = new long[threads.size()][Counter.values().length];
+    }
+
+    /** The records of the program's threads, in the order of {@code threads}. */
+    void read(Strand record, int threadNumber) {
+        if (thread != threadNumber) {
+            thread = threadNumber;
+            callNames.clear();
+        }
+        if (record.computed > 0 && record.place != 0) {
+            siteAt(record, record.place).computed[thread] += record.computed;
+        }
+        useful[thread] += record.computed;
+        if (record.waited > 0) {
+            waits.merge(record.waiting, (double) record.waited, Double::sum);
+        }
+        if (record.serial) {
+            serialComputed += record.computed;
+            serialElapsed += record.computed + (record.kind == Kind.FORK ? 0 : record.waited);
+        }
+        switch (record.kind) {
+            case FORK -> noteFork(record);
+            case LOOP -> visit(record, siteAt(record, record.site), "loop");
+            case LOCK -> visit(record, siteAt(record, record.site), "lock").held += record.second;
+            case CALL -> visit(record, siteAt(record, record.site), callNames.getOrDefault(record.site, "MPI"));
+            case FILE_WAIT -> visit(record, siteAt(lines.of(record, record.framesOr(0))), "files");
+            case NAME -> callNames.put(record.first, record.text());
+            case SAMPLE ->
+                samples.merge(
+                        new Sample(lines.of(record, record.framesOr(record.first)), record.serial, thread),
+                        1L,
+                        Long::sum);
+            case WORK -> {
+                Site site = siteAt(record, record.site);
+                site.flops += record.first;
+                site.bytes += record.second;
+            }
+            case ACCESSES -> {
+                Site site = siteAt(record, record.site);
+                site.loads += record.first;
+                site.stores += record.second;
+                accesses[thread] += record.first + record.second;
+            }
+            case COUNTER -> counters[thread][record.detail % counters[thread].length] = record.first;
+            default -> {}
+        }
+    }
+
+    long count(int threadNumber, Counter counter) {
+        return counters[threadNumber][counter.ordinal()];
+    }
+
+    long total(Counter counter) {
+        return IntStream.range(0, threads.size())
+                .mapToLong(number -> count(number, counter))
+                .sum();
+    }
+
+    private void noteFork(Strand record) {
+        largestTeam = Math.max(largestTeam, record.count);
+        if (record.serial) {
+            regions++;
+            gatheredRegions += record.detail & 1;
+        }
+    }
+
+    private Site visit(Strand record, Site site, String kind) {
+        site.kind = site.kind.equals("loop") ? site.kind : kind;
+        site.runs[thread] += record.kind == Kind.LOCK || record.kind == Kind.CALL ? record.count : 1;
+        site.waited += record.waited;
+        site.serialWaited += record.serial ? record.waited : 0;
+        return site;
+    }
+
+    private Site siteAt(Strand record, long address) {
+        return siteAt(lines.of(record, address));
+    }
+
+    private Site siteAt(Location location) {
+        return sites.computeIfAbsent(location, _ -> new Site());
+    }
+}
