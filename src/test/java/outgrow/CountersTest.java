@@ -76,6 +76,16 @@ class CountersTest {
         assertThat(with).isLessThan(40).isLessThan(without / 4);
     }
 
+    @Test
+    void fortransArraySectionsHaveFootprints() throws IOException {
+        Metrics metrics = Metrics.of(
+                Shell.in(directory),
+                2,
+                Subject.of("src/test/fortran/programs/sections.f90").distributed());
+        assertThat(metrics.total(Rank::faults)).isLessThan(40);
+        assertThat(metrics.total(Rank::bytesSent)).as("of 32 MB of arrays").isLessThan(5 * MIB);
+    }
+
     @ParameterizedTest(name = "footprints {0}")
     @ValueSource(strings = {"on", "off"})
     void dataThatSerialCodeWritesIsDivided(String footprints) throws IOException {

@@ -75,6 +75,10 @@ final class AccessCollector {
             if (!call.calls("llvm.memset")) {
                 add(step, 1, Use.READ);
             }
+        } else if (rigour instanceof Rigour.Hint && call.calls("_FortranAAssign")) {
+            addSection(step, 0, Use.WRITE);
+            addSection(step, 1, Use.READ);
+            note(Kind.CALL, call);
         } else if (call.callee().filter(PureFunctions::includes).isEmpty()) {
             note(call.calls("llvm.lifetime") || call.calls("llvm.stack") ? Kind.LOCAL_STORAGE : Kind.CALL, call);
         }
@@ -93,6 +97,12 @@ final class AccessCollector {
         } else if (!readsConstant(access)) {
             found.add(new Found(step.instruction(), access));
         }
+    }
+
+    private void addSection(Step step, int descriptor, Use use) {
+        LocalRecord.at(step.evolution(), step.instruction().operand(descriptor))
+                .flatMap(local -> local.section(use, step.spans()))
+                .ifPresent(access -> found.add(new Found(step.instruction(), access)));
     }
 
     private static boolean readsConstant(Access access) {

@@ -142,6 +142,10 @@ final class Evolution {
         return enter(call).flatMap(inner -> inner.onlyReturn().map(exit -> new Operand(inner, exit, 0)));
     }
 
+    boolean isGiven(Value value) {
+        return isGiven.test(value);
+    }
+
     boolean isOutermost() {
         return caller == null;
     }
@@ -195,7 +199,8 @@ final class Evolution {
         return switch (value.opcode()) {
             case LOAD -> {
                 rigour.reliesOn(value);
-                yield operand(value, 0).load(value.type());
+                Optional<Polynomial> stored = rigour instanceof Rigour.Hint ? storedInLocal(value) : Optional.empty();
+                yield stored.orElseGet(() -> operand(value, 0).load(value.type()));
             }
             case PHI ->
                 flow.loopHeadedBy(value.block())
@@ -204,6 +209,11 @@ final class Evolution {
             case CALL, INVOKE -> returned(value);
             default -> UNKNOWN;
         };
+    }
+
+    private Optional<Polynomial> storedInLocal(Value load) {
+        assume(load, UNKNOWN); // the store may depend on it
+        return LocalRecord.at(this, load.operand(0)).flatMap(LocalRecord::value);
     }
 
     private Polynomial arithmetic(Value value) {
@@ -222,7 +232,7 @@ final class Evolution {
             case XOR -> operation(Operator.XOR, value);
             case COMPARE -> compared(value.comparison(), operand(value, 0), operand(value, 1));
             case SELECT -> chosen(operand(value, 0), operand(value, 1), operand(value, 2));
-            case ELEMENT_POINTER -> elementAddress(value);
+            case ELEMENT_POINTER -> elementAddress(operand(value, 0), value);
             default -> UNKNOWN;
         };
     }
@@ -244,8 +254,12 @@ final class Evolution {
         return ifTrue.equals(ifFalse) ? ifTrue : ifFalse.plus(condition.times(ifTrue.minus(ifFalse)));
     }
 
-    private Polynomial elementAddress(Value pointer) {
-        Polynomial address = operand(pointer, 0);
+    Polynomial offsetOf(Value elementPointer) {
+        return elementAddress(Polynomial.ZERO, elementPointer);
+    }
+
+    private Polynomial elementAddress(Polynomial base, Value pointer) {
+        Polynomial address = base;
         Type type = pointer.indexedType();
         for (int i = 1; i < pointer.operandCount(); i++) {
             if (i > 1 && type.isStruct()) {

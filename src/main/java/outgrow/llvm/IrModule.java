@@ -141,6 +141,7 @@ public final class IrModule implements AutoCloseable {
                 throw new IllegalStateException(Llvm.textAt(Llvm.call("LLVMGetErrorMessage", error)));
             }
         }
+        Descriptors.dissolve(function);
     }
 
     public Type nothing() {

@@ -38,6 +38,7 @@ public enum Opcode {
     SELECT(46),
     VARIADIC_ARGUMENT(49),
     EXTRACT_VALUE(53),
+    INSERT_VALUE(54),
     FENCE(55),
     COMPARE_EXCHANGE(56),
     ATOMIC_UPDATE(57),
