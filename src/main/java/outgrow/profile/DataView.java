@@ -22,6 +22,7 @@ record DataView(Analysis analysis) {
     private static final int VARIABLES_WITH_PAIRS = 16;
     private static final int MOST_PAIRS = 4096;
     private static final int MOST_LOOPS = 200;
+    private static final double LEAST_SHARE = 0.001;
     private static final int MOST_VARIABLES_OF_A_LOOP = 12;
 
     private static final Comparator<Report.Cost> COSTLIEST = comparingDouble(Report.Cost::waitSeconds)
@@ -76,6 +77,10 @@ record DataView(Analysis analysis) {
         return Stream.concat(analysis.usage().sites.keySet().stream(), cells.keySet().stream())
                 .distinct()
                 .map(location -> loopAt(location, cells.getOrDefault(location, List.of())))
+                .filter(loop -> !loop.kind().equals("region")
+                        || !loop.variables().isEmpty()
+                        || loop.seconds() * 1e9
+                                > LEAST_SHARE * (double) analysis.trace().end())
                 .sorted(comparingDouble(loop -> -loop.seconds() - loop.cost().waitSeconds() / analysis.threads()))
                 .limit(MOST_LOOPS)
                 .toList();

@@ -21,6 +21,7 @@ final class Naming {
     private final Program program;
     private final Lines lines;
     private final Map<Identity, Variable> variables = new HashMap<>();
+    private final Map<String, Variable> allocated = new HashMap<>();
     private final Map<Call, Variable> calls = new HashMap<>();
 
     /** Where one statement allocates several variables: the instructions seen so far on each rank. */
@@ -35,6 +36,11 @@ final class Naming {
         return variables.computeIfAbsent(new Identity(name, location), _ -> new Variable(name, location, true));
     }
 
+    /** A pointer or descriptor counts with the memory that was allocated under its name. */
+    Variable global(String name) {
+        return allocated.getOrDefault(name, named(name, Location.UNKNOWN));
+    }
+
     Variable standIn(String description) {
         return variables.computeIfAbsent(
                 new Identity(description, Location.UNKNOWN), _ -> new Variable(description, Location.UNKNOWN, false));
@@ -42,7 +48,10 @@ final class Naming {
 
     Variable allocatedBy(Cursor cursor) {
         List<Long> stack = LongStream.of(cursor.framesOr(cursor.site)).boxed().toList();
-        return calls.computeIfAbsent(new Call(cursor.rank(), stack), _ -> follow(cursor.thread.rank(), stack));
+        Variable variable =
+                calls.computeIfAbsent(new Call(cursor.rank(), stack), _ -> follow(cursor.thread.rank(), stack));
+        allocated.putIfAbsent(variable.name, variable);
+        return variable;
     }
 
     /** Goes outwards for as long as the memory is handed on. */

@@ -55,15 +55,6 @@ final class Variables {
         unknown = naming.standIn("(unknown)");
         locals = naming.standIn("(local variables)");
         threadprivate = naming.standIn("(threadprivate variables)");
-        for (RankTrace rank : trace.isPlainMpi() ? trace.ranks() : trace.ranks().subList(0, 1)) {
-            for (Image image : lines.usersImages(rank)) {
-                for (Lines.Global global : lines.globalsOf(image)) {
-                    Variable variable = naming.named(global.name(), Location.UNKNOWN);
-                    variable.bytes = Math.max(variable.bytes, global.bytes());
-                    mapOf(rank.number()).add(global.address(), global.address() + global.bytes(), 0, variable);
-                }
-            }
-        }
         List<Change> changes = new ArrayList<>();
         trace.forEachRecord(record -> {
             if (record.kind == Kind.ALLOCATE
@@ -83,6 +74,7 @@ final class Variables {
                         record.kind == Kind.ALLOCATE));
             }
         });
+        addGlobals(lines, naming);
         changes.sort(comparingLong(Change::time));
         play(changes);
     }
@@ -135,6 +127,18 @@ final class Variables {
                 .sorted(comparingDouble(allocation -> -(double) allocation.bytes() * allocation.count()))
                 .limit(MOST_ALLOCATIONS)
                 .toList();
+    }
+
+    private void addGlobals(Lines lines, Naming naming) {
+        for (RankTrace rank : trace.isPlainMpi() ? trace.ranks() : trace.ranks().subList(0, 1)) {
+            for (Image image : lines.usersImages(rank)) {
+                for (Lines.Global global : lines.globalsOf(image)) {
+                    Variable variable = naming.global(global.name());
+                    variable.bytes = Math.max(variable.bytes, global.bytes());
+                    mapOf(rank.number()).add(global.address(), global.address() + global.bytes(), 0, variable);
+                }
+            }
+        }
     }
 
     private int spaceOf(int rank) {
