@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
             "The result runs under mpirun or srun, or alone. For make, use CC=outgrow-cc, CXX=outgrow-c++ and FC=outgrow-fc.",
             "",
             "  --no-distribute  use stock OpenMP and link MPI, for a program that calls MPI itself",
+            "  --profile        count each loop's operations and name shared variables, for `outgrow profile`",
             "  --show-commands  print the commands as they are run",
             "  --own-netcdf-module  use a netCDF-Fortran that you built with flang, instead of Outgrow's module"
         })

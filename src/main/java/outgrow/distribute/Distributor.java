@@ -48,6 +48,11 @@ public final class Distributor {
         UnsavableState.describe(module);
         LibraryCalls.rewrite(module, decisions);
         UnprovenWrites.mark(module, proven);
+        if (options.profiling()) {
+            // Last, so that no other pass takes their writes for the program's.
+            WorkCounts.insert(module);
+            LocalNames.announce(module);
+        }
         return new Findings(callsNetcdf);
     }
 }

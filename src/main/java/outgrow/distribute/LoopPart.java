@@ -18,6 +18,8 @@ import outgrow.llvm.Value;
 
 /** Copies a loop into a function that runs its iterations from a first to a last. */
 final class LoopPart {
+    static final String NAME = "outgrow.part";
+
     private final IrModule module;
     private final SplittableLoop split;
     private final Loop loop;
@@ -30,8 +32,7 @@ final class LoopPart {
         this.split = split;
         this.loop = split.loop();
         Type signature = module.nothing().functionOf(List.of(module.pointer(), module.word(), module.word()));
-        function = module.define("outgrow.part", signature)
-                .withTargetOf(loop.header().function());
+        function = module.define(NAME, signature).withTargetOf(loop.header().function());
     }
 
     /** What the loop uses of the function around it. */

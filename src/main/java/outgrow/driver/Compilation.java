@@ -116,8 +116,10 @@ public record Compilation(Language language, Path directory, String digest, List
         return CompilerArguments.parse(words).distributes();
     }
 
+    /** Without profiling, which decides nothing. */
     public Distributor.Options options() {
-        return Compiler.optionsOf(CompilerArguments.parse(words));
+        Distributor.Options given = Compiler.optionsOf(CompilerArguments.parse(words));
+        return new Distributor.Options(given.optimising(), given.floatingPointTraps(), false);
     }
 
     /**

@@ -1,0 +1,120 @@
+package outgrow.distribute;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import outgrow.analysis.ControlFlow;
+import outgrow.analysis.Loop;
+import outgrow.llvm.Block;
+import outgrow.llvm.Builder;
+import outgrow.llvm.IrModule;
+import outgrow.llvm.Opcode;
+import outgrow.llvm.Value;
+
+/**
+ * Counts the iterations of one function's loops. Where it can, it reads the count off the loop's own variable at the exit.
+ * A counter inside the loop would be a 64-bit sum to the vectoriser, which halves the width of a loop over floats.
+ */
+final class Trips {
+    private record Stepping(Value phi, Value start, long step) {}
+
+    private final IrModule module;
+    private final ControlFlow flow;
+    private final Map<Block, Value> tops = new HashMap<>();
+
+    Trips(IrModule module, ControlFlow flow) {
+        this.module = module;
+        this.flow = flow;
+    }
+
+    /** Returns a local variable that grows by the loop's iterations. */
+    Value counterOf(Loop loop) {
+        Builder entry = Builder.before(module, flow.blocks().getFirst().first());
+        Value counter = entry.local(module.word());
+        entry.store(entry.word(0), counter);
+        Optional<Stepping> stepping = steppingOf(loop);
+        if (stepping.isEmpty()) {
+            oncePerIteration(loop).forEach(place -> add(Builder.before(module, place), counter, entry.word(1)));
+            return counter;
+        }
+        for (Block exit : exitsOf(loop)) {
+            Builder builder = atTopOf(exit);
+            Value distance = builder.toWord(builder.binary(
+                    Opcode.SUBTRACT, stepping.get().phi(), stepping.get().start()));
+            add(
+                    builder,
+                    counter,
+                    builder.binary(
+                            Opcode.DIVIDE, distance, builder.word(stepping.get().step())));
+        }
+        return counter;
+    }
+
+    /** Without those for exceptions, which leave their counts behind. */
+    List<Block> exitsOf(Loop loop) {
+        return loop.blocks().stream()
+                .flatMap(block -> block.successors().stream())
+                .filter(block -> !loop.contains(block) && !topOf(block).isLandingPad())
+                .distinct()
+                .toList();
+    }
+
+    /** After what has been put there so far. */
+    Builder atTopOf(Block block) {
+        return Builder.before(module, topOf(block));
+    }
+
+    /** A latch that lies in an inner loop runs too often, and the header once more than the body. */
+    List<Value> oncePerIteration(Loop loop) {
+        boolean own = loop.latches().stream()
+                .allMatch(latch -> flow.loopsAround(latch).getLast().equals(loop));
+        return (own ? loop.blocks().stream().filter(loop.latches()::contains) : Stream.of(loop.header()))
+                .map(Block::terminator)
+                .toList();
+    }
+
+    private Value topOf(Block block) {
+        return tops.computeIfAbsent(
+                block,
+                _ -> block.instructions().stream()
+                        .filter(each -> each.opcode() != Opcode.PHI)
+                        .findFirst()
+                        .orElseThrow());
+    }
+
+    private void add(Builder builder, Value counter, Value amount) {
+        builder.store(builder.binary(Opcode.ADD, builder.load(module.word(), counter), amount), counter);
+    }
+
+    /** The variable that the loop tests, if it is tested before the body and only the loop leads to its exits. */
+    private Optional<Stepping> steppingOf(Loop loop) {
+        boolean plain = loop.latches().stream()
+                        .allMatch(latch -> latch.successors().size() == 1)
+                && exitsOf(loop).stream().allMatch(exit -> loop.blocks().containsAll(flow.predecessorsOf(exit)));
+        return loop.header().instructions().stream()
+                .filter(phi -> plain && phi.opcode() == Opcode.PHI && phi.type().isInteger() && phi.operandCount() == 2)
+                .filter(phi -> phi.type().bits() >= Integer.SIZE && phi.type().isWord() && isTested(phi))
+                .flatMap(phi -> steppingOf(loop, phi).stream())
+                .findFirst();
+    }
+
+    private static boolean isTested(Value value) {
+        return value.users().stream()
+                .anyMatch(user -> user.opcode() == Opcode.COMPARE
+                        || ((user.opcode() == Opcode.SIGN_EXTEND || user.opcode() == Opcode.ZERO_EXTEND)
+                                && isTested(user)));
+    }
+
+    private static Optional<Stepping> steppingOf(Loop loop, Value phi) {
+        int back = loop.contains(phi.incoming().getFirst().from()) ? 0 : 1;
+        Value next = phi.operand(back);
+        boolean steps = (next.opcode() == Opcode.ADD || next.opcode() == Opcode.SUBTRACT)
+                && next.operand(0).equals(phi);
+        long amount = steps ? next.operand(1).asNumber().orElse(0) : 0;
+        return amount == 0 || loop.contains(phi.incoming().get(1 - back).from())
+                ? Optional.empty()
+                : Optional.of(new Stepping(phi, phi.operand(1 - back), next.opcode() == Opcode.ADD ? amount : -amount));
+    }
+}
