@@ -171,12 +171,13 @@ function showData() {
     (sampled ? " The details are sampled, and scaled to these totals." : ""));
   if (data.ranks > 1) showMatrices();
   longTable(["variable", "allocated at", "size", ...COSTS, "local", "remote", "false sharing"], variables.map((variable) => [
-    variable.name, link(variable.location), bytes(variable.size_bytes), ...costs(variable.cost), bytes(variable.local_bytes),
+    variable.name, link(variable.location), variable.size_bytes ? bytes(variable.size_bytes) : "", ...costs(variable.cost), bytes(variable.local_bytes),
     bytes(variable.remote_bytes), percent(variable.false_sharing)]));
   add("p", "Waiting is summed over the threads. Remote bytes are those that a rank reads after another has written them.", "method");
   add("h2", "Loops");
   longTable(["place", "", "runs", "computing", "balance", ...COSTS, "costliest variables"], data.loops.map((loop) => [
-    link(loop.location), loop.kind, count(loop.runs), seconds(loop.seconds), percent(loop.balance), ...costs(loop.cost),
+    link(loop.location), loop.kind, loop.runs ? count(loop.runs) : "",
+    ...loop.seconds ? [seconds(loop.seconds), percent(loop.balance)] : ["", ""], ...costs(loop.cost),
     loop.variables.slice(0, 3).map((use) => use.variable).join(", ")]));
   add("h2", "Allocations");
   longTable(["variable", "at", "rank", "size", "times", "first at", "lives for"], allocations.map((one) => [
