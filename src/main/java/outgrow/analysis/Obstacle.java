@@ -7,6 +7,7 @@ public record Obstacle(Kind kind, Value where) {
     public enum Kind {
         /** The loop has no test of a counter against a fixed bound. */
         UNCOUNTED,
+        CALL_IN_TEST,
         LEAVES_EARLY,
         MAY_THROW,
         /** A phi whose value does not step evenly. */

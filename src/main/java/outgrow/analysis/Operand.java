@@ -47,7 +47,8 @@ record Operand(Evolution evolution, Value user, int index) {
         }
         return IntStream.range(0, value.operandCount())
                 .filter(position -> value.opcode() != Opcode.ALLOCA
-                        && value.operand(position).type().isWord())
+                        && value.operand(position).type().isWord()
+                        && value.operand(position).asFunction().isEmpty())
                 .mapToObj(this::operand)
                 .toList();
     }

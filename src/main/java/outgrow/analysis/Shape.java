@@ -1,5 +1,6 @@
 package outgrow.analysis;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -15,9 +16,9 @@ public sealed interface Shape {
 
     /**
      * Each iteration has a part of its own, {@code bytes} from the last. It is {@code scattered} if an inner loop takes
-     * longer steps. The {@code offset} is there if a subscript is the loop's variable plus that number.
+     * longer steps. If a subscript is the loop's variable plus a number, the {@code offsets} hold the least and the greatest.
      */
-    record Follows(Unit unit, OptionalLong offset, boolean wraps, OptionalLong bytes, boolean scattered)
+    record Follows(Unit unit, List<Long> offsets, boolean wraps, OptionalLong bytes, boolean scattered)
             implements Shape {}
 
     /** A run whose ends a table gives for each iteration, as in a compressed sparse matrix. */

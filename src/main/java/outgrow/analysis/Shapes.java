@@ -1,6 +1,9 @@
 package outgrow.analysis;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -12,7 +15,7 @@ import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
 
 /** Gives the accesses of one loop their {@link Shape}. {@code variables} are the values of the loop's own, the outermost first. */
-record Shapes(SourceNames names, List<Polynomial> variables, Predicate<Value> isInLoop) {
+record Shapes(SourceNames names, Evolution evolution, List<Polynomial> variables, Predicate<Value> isInLoop) {
     /** An inner loop with fewer iterations runs through components or neighbours, not along a dimension. */
     private static final long FEW = 16;
 
@@ -21,7 +24,9 @@ record Shapes(SourceNames names, List<Polynomial> variables, Predicate<Value> is
 
     private static final double ELEMENT_DIGITS = Math.log10(256);
 
-    private record Inner(Polynomial stride, double digits, OptionalLong count) {
+    private static final double ROW_DIGITS = 1.5 * Strides.EXTENT_DIGITS;
+
+    private record Inner(Counter counter, Polynomial stride, double digits, OptionalLong count) {
         boolean isShort() {
             return count.orElse(FEW) < FEW;
         }
@@ -43,6 +48,10 @@ record Shapes(SourceNames names, List<Polynomial> variables, Predicate<Value> is
                             : original.size().asNumber()));
         }
         if (!original.address().isKnown()) {
+            if (pointer.expression(each -> each.value().type().isPointer()).stream()
+                    .noneMatch(Shapes::mayStep)) {
+                return Optional.empty(); // such as the node of a list
+            }
             return Optional.of(
                     isIndirect(pointer)
                             ? new Shape.Indirect(tableOf(pointer))
@@ -54,23 +63,37 @@ record Shapes(SourceNames names, List<Polynomial> variables, Predicate<Value> is
         // flang divides twice for three collapsed loops.
         Access access = original.uncollapsed(_ -> {}).uncollapsed(_ -> {});
         Polynomial flat = Strides.flattened(access.address(), Strides::varies);
-        List<Loaded> lookups = lookupsIn(flat).toList();
-        if (!lookups.isEmpty()) {
+        List<Loaded> lookups = Strides.loadsIn(flat).stream()
+                .filter(loaded -> Strides.varies(loaded.address()))
+                .toList();
+        Counter divided = access.spans().getFirst().counter();
+        if (lookups.stream().anyMatch(lookup -> lookup.address().mentions(divided))) {
             return Optional.of(
                     isListed(access, flat, lookups)
                             ? new Shape.Listed(tableOf(pointer))
                             : new Shape.Indirect(tableOf(pointer)));
         }
-        return Optional.of(regular(access, flat, pointer));
+        boolean direct = flat.equals(access.address());
+        // A table that only inner loops index, as in a[i][next[j]], does not change which thread uses which part.
+        for (Loaded lookup : lookups.reversed()) {
+            Symbol counter = lookup.address().symbols().stream()
+                    .filter(Counter.class::isInstance)
+                    .findFirst()
+                    .orElseThrow();
+            flat = flat.substitute(lookup, Polynomial.of(counter));
+        }
+        return Optional.of(regular(access, flat, pointer, direct));
     }
 
-    private Shape regular(Access access, Polynomial flat, Operand pointer) {
-        Polynomial address = Strides.interior(flat);
+    /** It is {@code direct} unless it goes through a table of pointers. */
+    private Shape regular(Access access, Polynomial flat, Operand pointer, boolean direct) {
+        Polynomial interior = Strides.interior(flat);
+        Polynomial address = names.isFortran() ? withDescriptors(interior) : interior;
         Polynomial stride = address.slopeIn(access.spans().getFirst().counter());
         List<Inner> inner = access.spans().stream()
                 .skip(1)
                 .filter(span -> address.mentions(span.counter()))
-                .map(span -> innerOf(address.slopeIn(span.counter()), span))
+                .map(span -> innerOf(address, span))
                 .toList();
         if (stride.equals(Polynomial.ZERO)) {
             return new Shape.Whole();
@@ -79,7 +102,7 @@ record Shapes(SourceNames names, List<Polynomial> variables, Predicate<Value> is
                 || Strides.varies(stride)) {
             return new Shape.Unknown(new Obstacle(Obstacle.Kind.IRREGULAR, pointer.user()));
         }
-        double digits = Strides.digitsOf(stride, names.isFortran());
+        double digits = Strides.digitsOf(stride, address);
         List<Inner> alike = inner.stream()
                 .filter(each -> Math.abs(each.digits() - digits) < ALIKE_DIGITS)
                 .toList();
@@ -91,64 +114,96 @@ record Shapes(SourceNames names, List<Polynomial> variables, Predicate<Value> is
                 .toList();
         Unit unit = switch (faster.size()) {
             case 0 -> digits <= ELEMENT_DIGITS ? Unit.ELEMENT : Unit.SLICE;
-            case 1 -> Unit.ROW;
+            case 1 -> isRowOf(faster.getFirst(), stride, digits, direct) ? Unit.ROW : Unit.SLICE;
             default -> Unit.PLANE;
         };
-        boolean direct = flat.equals(access.address());
+        // A short loop with the same stride runs over neighbours, so its two ends give the reach.
+        List<OptionalLong> offsets = Stream.of(0, 1)
+                .limit(alike.isEmpty() ? 1 : 2)
+                .map(end -> alike.stream()
+                        .collect(toMap(
+                                Inner::counter, each -> end * (each.count().orElseThrow() - 1))))
+                .map(pinned -> offsetOf(pointer, address, stride, faster, pinned, direct && unit != Unit.ELEMENT))
+                .toList();
         return new Shape.Follows(
                 unit,
-                offsetOf(pointer, address, stride, faster, direct && unit != Unit.ELEMENT),
-                address.symbols().stream().filter(Shapes::isRemainder).count()
+                offsets.stream().allMatch(OptionalLong::isPresent)
+                        ? offsets.stream().map(OptionalLong::getAsLong).toList()
+                        : List.of(),
+                interior.symbols().stream().filter(Shapes::isRemainder).count()
                         < flat.symbols().stream().filter(Shapes::isRemainder).count(),
                 direct ? stride.asNumber().stream().map(Math::abs).findFirst() : OptionalLong.empty(),
                 inner.stream().anyMatch(each -> each.digits() > digits && !each.isShort()));
+    }
+
+    /** Strides that were loaded before the loop can be compared only once it shows where they came from. */
+    private Polynomial withDescriptors(Polynomial address) {
+        Polynomial result = address;
+        for (Symbol symbol : address.symbols()) {
+            if (symbol instanceof Symbol.Given(Value load) && load.opcode() == Opcode.LOAD) {
+                Polynomial loaded = evolution.operand(load, 0).load(load.type());
+                result = loaded.isKnown() ? result.substitute(symbol, loaded) : result;
+            }
+        }
+        return result;
+    }
+
+    /** A loop over the face of a cube has one inner loop too, but steps by planes. */
+    private static boolean isRowOf(Inner inner, Polynomial stride, double digits, boolean direct) {
+        if (inner.digits() > ELEMENT_DIGITS) {
+            return false;
+        }
+        if (direct && stride.asNumber().isPresent()) {
+            return inner.count().isEmpty()
+                    || digits - inner.digits()
+                            < Math.log10((double) FEW * inner.count().getAsLong());
+        }
+        return digits - inner.digits() < (direct ? ROW_DIGITS : ROW_DIGITS + Strides.EXTENT_DIGITS);
     }
 
     private static boolean isRemainder(Symbol symbol) {
         return symbol instanceof Symbol.Operation operation && operation.operator() == Symbol.Operator.REMAINDER;
     }
 
-    private Inner innerOf(Polynomial stride, Span span) {
+    private static Inner innerOf(Polynomial address, Span span) {
+        Polynomial stride = address.slopeIn(span.counter());
         return new Inner(
+                span.counter(),
                 stride,
-                Strides.digitsOf(stride, names.isFortran()),
+                Strides.digitsOf(stride, address),
                 span.count().asNumber());
     }
 
     private OptionalLong offsetOf(
-            Operand pointer, Polynomial address, Polynomial stride, List<Inner> faster, boolean mayBeFlat) {
+            Operand pointer,
+            Polynomial address,
+            Polynomial stride,
+            List<Inner> faster,
+            Map<Counter, Long> pinned,
+            boolean mayBeFlat) {
         if (variables.isEmpty()) {
             return OptionalLong.empty();
         }
         Polynomial variable = variables.getFirst();
-        Subscript subscript = new Subscript(variable, variables.subList(1, variables.size()), names.isFortran());
+        Subscript subscript =
+                new Subscript(variable, variables.subList(1, variables.size()), pinned, names.isFortran());
         OptionalLong found = subscript.offsetIn(pointer);
         if (found.isEmpty()) {
             return found;
         }
-        long offset = found.getAsLong();
+        if (!mayBeFlat || names.isFortran() || !subscript.isShifted(pointer)) {
+            return found;
+        }
         Polynomial moving = variable.minus(variable.without(Counter.class::isInstance));
         long step =
                 moving.terms().size() == 1 ? moving.terms().values().iterator().next() : 0;
-        if (mayBeFlat && !names.isFortran() && Math.abs(step) == 1 && isFlatIndex(pointer)) {
-            boolean ascends = faster.stream()
-                    .flatMap(each -> Strides.leadingTermOf(each.stride()).stream())
-                    .anyMatch(term -> term.getValue() > 0);
-            offset += subscript.rowsAdded(address, offset, stride.times(step), ascends);
-        }
-        return OptionalLong.of(offset);
-    }
-
-    /** Whether one index does for all dimensions. */
-    private static boolean isFlatIndex(Operand pointer) {
-        return pointer
-                        .expression(each ->
-                                each.value().type().isPointer() && each.value().opcode() != Opcode.LOAD)
-                        .stream()
-                        .filter(each -> each.value().type().isInteger()
-                                && !each.polynomial().equals(Polynomial.ZERO))
-                        .count()
-                == 1;
+        boolean ascends = faster.stream()
+                .flatMap(each -> Strides.leadingTermOf(each.stride()).stream())
+                .anyMatch(term -> term.getValue() > 0);
+        OptionalLong rows = Math.abs(step) == 1 && pinned.isEmpty()
+                ? subscript.rowsAdded(address, found.getAsLong(), stride.times(step), ascends)
+                : OptionalLong.empty();
+        return rows.isPresent() ? OptionalLong.of(found.getAsLong() + rows.getAsLong()) : rows;
     }
 
     private static boolean isElementOfFlatArray(Operand pointer, Operand thread) {
@@ -162,19 +217,19 @@ record Shapes(SourceNames names, List<Polynomial> variables, Predicate<Value> is
                         .contains(thread);
     }
 
-    private static Stream<Loaded> lookupsIn(Polynomial address) {
-        return address.symbols().stream()
-                .flatMap(symbol -> symbol instanceof Loaded loaded && Strides.varies(loaded.address())
-                        ? Stream.of(loaded)
-                        : Stream.empty());
-    }
-
     private static boolean isListed(Access access, Polynomial address, List<Loaded> lookups) {
         return lookups.size() == 1
                 && access.spans().stream()
                         .anyMatch(span -> span.count().mentions(lookups.getFirst())
                                 && address.slopeIn(span.counter()).isKnown()
                                 && address.mentions(span.counter()));
+    }
+
+    private static boolean mayStep(Operand pointer) {
+        return pointer.value().opcode() == Opcode.ELEMENT_POINTER
+                && (pointer.value().operands().stream().skip(1).anyMatch(index -> !index.isConstant())
+                        || (pointer.value().operandCount() == 2
+                                && pointer.value().operand(0).opcode() == Opcode.PHI));
     }
 
     private static boolean loadsNumber(Operand operand) {

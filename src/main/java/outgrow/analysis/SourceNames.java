@@ -2,6 +2,7 @@ package outgrow.analysis;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import outgrow.analysis.Designator.Relation;
 import outgrow.llvm.DebugInfo;
 import outgrow.llvm.DebugInfo.Binding;
 import outgrow.llvm.Function;
+import outgrow.llvm.IrModule;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Type;
 import outgrow.llvm.Value;
@@ -24,14 +26,59 @@ public final class SourceNames {
     private final Program program;
     private final DebugInfo debug;
     private final boolean fortran;
+    private final List<Binding> allocatables;
     private final Map<Function, List<Binding>> inOrder = new HashMap<>();
     private final Map<Function, Map<Value, List<Binding>>> byValue = new HashMap<>();
     private final Map<Value, List<Binding>> globals = new HashMap<>();
 
-    public SourceNames(Program program, boolean fortran) {
+    /** {@code allocatables} come from {@link #allocatablesIn}. */
+    public SourceNames(Program program, boolean fortran, List<Binding> allocatables) {
+        this.allocatables = allocatables;
         this.program = program;
         this.debug = new DebugInfo(program.module());
         this.fortran = fortran;
+    }
+
+    /**
+     * Ties flang's calls of malloc to the local variables whose descriptors get the result. It must come before those are
+     * promoted, which loses their names.
+     */
+    public static List<Binding> allocatablesIn(IrModule module) {
+        DebugInfo debug = new DebugInfo(module);
+        Map<Function, List<Binding>> declared = new HashMap<>();
+        List<Binding> found = new ArrayList<>();
+        for (Value call : module.callsOf("malloc")) {
+            copiesOfDescriptor(call)
+                    .forEach(place -> declared.computeIfAbsent(call.block().function(), debug::bindingsIn).stream()
+                            .filter(variable -> variable.value().equals(place.withoutOffsets())
+                                    && variable.value().opcode() == Opcode.ALLOCA)
+                            .map(variable -> new Binding(
+                                    call,
+                                    variable.name(),
+                                    variable.type(),
+                                    false,
+                                    totalOffsetOf(module, place),
+                                    Optional.empty()))
+                            .forEach(found::add));
+        }
+        return found;
+    }
+
+    private static Stream<Value> copiesOfDescriptor(Value part) {
+        return part.users().stream().flatMap(user -> {
+            if (user.opcode() != Opcode.STORE) {
+                return user.isInsertion() ? copiesOfDescriptor(user) : Stream.empty();
+            }
+            return user.operand(1).users().stream()
+                    .filter(copy -> copy.calls("llvm.memcpy") && copy.operand(1).equals(user.operand(1)))
+                    .map(copy -> copy.operand(0));
+        });
+    }
+
+    private static long totalOffsetOf(IrModule module, Value pointer) {
+        return pointer.opcode() == Opcode.ELEMENT_POINTER
+                ? fixedOffsetOf(module, pointer) + totalOffsetOf(module, pointer.operand(0))
+                : 0;
     }
 
     public boolean isFortran() {
@@ -73,7 +120,14 @@ public final class SourceNames {
 
     List<Binding> bindingsIn(Function function) {
         program.module().promoteLocals(function);
-        return inOrder.computeIfAbsent(function, debug::bindingsIn);
+        return inOrder.computeIfAbsent(
+                function,
+                _ -> Stream.concat(
+                                debug.bindingsIn(function).stream(),
+                                allocatables.stream()
+                                        .filter(each ->
+                                                each.value().block().function().equals(function)))
+                        .toList());
     }
 
     /** A variable that is only an {@code alias} gives its name if nothing else does. So do those of called functions. */
@@ -82,9 +136,12 @@ public final class SourceNames {
     }
 
     private Optional<Designator> designatorOf(Value user, int operand) {
-        Evolution evolution =
-                new Evolution(program, new Rigour.Hint(), user.block().function(), _ -> true);
-        return designatorOf(new Operand(evolution, user, operand), _ -> false);
+        return designatorOf(operandOf(user, operand), _ -> false);
+    }
+
+    private Operand operandOf(Value user, int operand) {
+        return new Operand(
+                new Evolution(program, new Rigour.Hint(), user.block().function(), _ -> true), user, operand);
     }
 
     private List<Binding> bindingsOf(Function function, Value value) {
@@ -124,11 +181,13 @@ public final class SourceNames {
         return switch (value.opcode()) {
             case ELEMENT_POINTER ->
                 value.operand(0).isConstant()
-                        ? ofConstant(value.operand(0), fixedOffsetOf(value))
+                        ? ofConstant(value.operand(0), fixedOffsetOf(program.module(), value))
                         : follow(pointer.operand(0), alias, depth)
-                                .map(base -> (isArithmetic(value) ? base.indexed() : base).moved(fixedOffsetOf(value)));
+                                .map(base -> (isArithmetic(value) ? base.indexed() : base)
+                                        .moved(fixedOffsetOf(program.module(), value)));
             case LOAD ->
                 storedAt(pointer.operand(0), alias, depth)
+                        .or(() -> captured(value.operand(0), depth))
                         .or(() -> follow(pointer.operand(0), alias, depth).map(Designator::dereferenced));
             case ALLOCA ->
                 // A temporary, such as the descriptor of an array section, stands for what was put in it.
@@ -164,6 +223,25 @@ public final class SourceNames {
                 .flatMap(store -> follow(new Operand(address.evolution(), store, 0), alias, depth / 2));
     }
 
+    /** What a region gets from a field of the struct in which flang passes it the shared variables. */
+    private Optional<Designator> captured(Value field, int depth) {
+        if (!fortran
+                || !field.isInstruction()
+                || field.opcode() != Opcode.ELEMENT_POINTER
+                || !field.operand(0).isParameter()) {
+            return Optional.empty();
+        }
+        return field.block().function().value().users().stream()
+                .filter(fork -> fork.calls("__kmpc_fork_call"))
+                .flatMap(fork -> fork.arguments().getLast().users().stream())
+                .filter(slot -> slot.opcode() == Opcode.ELEMENT_POINTER
+                        && slot.operands().getLast().equals(field.operands().getLast()))
+                .flatMap(slot -> slot.users().stream())
+                .filter(user -> user.opcode() == Opcode.STORE)
+                .findFirst()
+                .flatMap(store -> follow(operandOf(store, 0), _ -> false, depth));
+    }
+
     /** The store of a pointer, or the copy, that fills the first word at an address. */
     private Optional<Value> firstWriteTo(Value address) {
         Stream<Value> firstFields = address.users().stream()
@@ -197,7 +275,7 @@ public final class SourceNames {
 
     private Optional<Designator> ofConstant(Value pointer, long offset) {
         if (pointer.opcode() == Opcode.ELEMENT_POINTER) {
-            return ofConstant(pointer.operand(0), offset + fixedOffsetOf(pointer));
+            return ofConstant(pointer.operand(0), offset + fixedOffsetOf(program.module(), pointer));
         }
         return pointer.asVariable()
                 .map(global -> globals.computeIfAbsent(pointer, _ -> debug.bindingsOf(global)).stream()
@@ -228,17 +306,17 @@ public final class SourceNames {
     }
 
     /** Takes each variable index as zero, which keeps the offset within an element. */
-    private long fixedOffsetOf(Value pointer) {
+    private static long fixedOffsetOf(IrModule module, Value pointer) {
         long offset = 0;
         Type type = pointer.indexedType();
         for (int i = 1; i < pointer.operandCount(); i++) {
             long index = pointer.operand(i).asNumber().orElse(0);
             if (i > 1 && type.isStruct()) {
-                offset += program.module().offsetOf(type, (int) index);
+                offset += module.offsetOf(type, (int) index);
                 type = type.fields().get((int) index);
             } else {
                 type = i > 1 ? type.element() : type;
-                offset += index * program.module().sizeOf(type);
+                offset += index * module.sizeOf(type);
             }
         }
         return offset;

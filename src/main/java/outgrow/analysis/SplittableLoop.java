@@ -25,6 +25,12 @@ public record SplittableLoop(
         List<Block> entries = program.flowOf(header.function()).predecessorsOf(header).stream()
                 .filter(block -> !loop.contains(block))
                 .toList();
+        Optional<Value> callInTest = header.instructions().stream()
+                .filter(each -> each.opcode() == Opcode.CALL || each.opcode() == Opcode.INVOKE)
+                .findFirst();
+        if (callInTest.isPresent()) {
+            return Verdict.blocked(Kind.CALL_IN_TEST, callInTest.get());
+        }
         Optional<Block> sideExit = loop.blocks().stream()
                 .filter(block -> !block.equals(header) && loop.isLeftFrom(block))
                 .findFirst();
@@ -72,8 +78,7 @@ public record SplittableLoop(
         Block header = loop.header();
         return loop.isLeftFrom(header)
                 && header.terminator().condition().isPresent()
-                && header.instructions().stream()
-                        .noneMatch(each -> each.opcode() == Opcode.STORE || each.opcode() == Opcode.CALL);
+                && header.instructions().stream().noneMatch(each -> each.opcode() == Opcode.STORE);
     }
 
     private static Stream<Region> writtenIn(Footprint footprint) {

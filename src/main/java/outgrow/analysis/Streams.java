@@ -53,7 +53,7 @@ final class Streams {
                 .filter(Streams::isIndex)
                 .map(linear::slopeIn)
                 .filter(stride -> stride.isKnown() && !stride.equals(Polynomial.ZERO))
-                .sorted(Comparator.comparingDouble(stride -> -Strides.digitsOf(stride, false)))
+                .sorted(Comparator.comparingDouble(stride -> -Strides.digitsOf(stride)))
                 .toList();
         streams.add(new Stream(address, strides, access.use()));
         return true;

@@ -1,6 +1,7 @@
 package outgrow.analysis;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -13,7 +14,7 @@ import outgrow.analysis.Symbol.Operation;
 /** Approximations that make the strides of an address comparable. They serve to describe a loop, never to prove. */
 final class Strides {
     /** An unknown extent is taken to be about a thousand. */
-    private static final double EXTENT_DIGITS = 3;
+    static final double EXTENT_DIGITS = 3;
 
     private static final long ROW_PER_TABLE_BYTE = 1 << 16;
     private static final long FEWEST_IN_RING = 16;
@@ -31,8 +32,7 @@ final class Strides {
 
     /** As if the rows of a table of pointers lay one after another. */
     static Polynomial flattened(Polynomial address, Predicate<Polynomial> varies) {
-        Optional<Loaded> row = address.symbols().stream()
-                .flatMap(symbol -> symbol instanceof Loaded loaded ? Stream.of(loaded) : Stream.empty())
+        Optional<Loaded> row = loadsIn(address).stream()
                 .filter(loaded -> loaded.type().isPointer() && varies.test(loaded.address()))
                 .reduce((_, outer) -> outer);
         if (row.isEmpty()) {
@@ -66,18 +66,28 @@ final class Strides {
         return address;
     }
 
-    /** The logarithm of a stride's likely size in bytes. */
-    static double digitsOf(Polynomial stride, boolean fortran) {
-        if (fortran
-                && stride.terms().size() == 1
-                && stride.symbols().stream().reduce((_, last) -> last).orElse(Symbol.Unknown.VALUE)
-                        instanceof Loaded field
-                && (stride.equals(Polynomial.of(field))
-                        || stride.equals(Polynomial.of(field).times(-1)))) {
-            double dimension = (double) (field.address().constantTerm() - FIRST_STRIDE) / DIMENSION_BYTES;
-            return Math.log10(Double.BYTES) + EXTENT_DIGITS * dimension;
+    /** The logarithm of a stride's likely size in bytes. One from a Fortran descriptor is judged by its dimension. */
+    static double digitsOf(Polynomial stride, Polynomial address) {
+        for (Loaded field : loadsIn(stride)) {
+            for (Loaded data : loadsIn(address)) {
+                long place = field.address().minus(data.address()).asNumber().orElse(0) - FIRST_STRIDE;
+                if (data.type().isPointer()
+                        && place >= 0
+                        && place < DESCRIPTOR_BYTES
+                        && place % DIMENSION_BYTES == 0
+                        && (stride.equals(Polynomial.of(field))
+                                || stride.equals(Polynomial.of(field).times(-1)))) {
+                    return Math.log10(Double.BYTES) + EXTENT_DIGITS * (double) place / DIMENSION_BYTES;
+                }
+            }
         }
         return digitsOf(stride);
+    }
+
+    static List<Loaded> loadsIn(Polynomial polynomial) {
+        return polynomial.symbols().stream()
+                .flatMap(symbol -> symbol instanceof Loaded loaded ? Stream.of(loaded) : Stream.empty())
+                .toList();
     }
 
     /** The term that is likely to be the largest. */
@@ -87,14 +97,14 @@ final class Strides {
                         .thenComparingLong(term -> Math.abs(term.getValue())));
     }
 
-    private static double digitsOf(Polynomial polynomial) {
+    static double digitsOf(Polynomial polynomial) {
         return polynomial.terms().entrySet().stream()
                 .mapToDouble(term -> Math.log10(Math.abs((double) term.getValue())) + digitsOf(term.getKey()))
                 .max()
                 .orElse(0);
     }
 
-    private static double digitsOf(Product product) {
+    static double digitsOf(Product product) {
         return product.factors().entrySet().stream()
                 .mapToDouble(factor -> factor.getValue() * digitsOf(factor.getKey()))
                 .sum();

@@ -1,6 +1,7 @@
 package outgrow.analysis;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ public final class Sweep {
         this.evolution = evolution;
         this.parallel = index.isPresent();
         findVariables(index.map(IterationIndex::arithmeticOfFrontEnd));
-        Shapes shapes = new Shapes(names, List.copyOf(variables.values()), this::isInLoop);
+        Shapes shapes = new Shapes(names, evolution, List.copyOf(variables.values()), this::isInLoop);
         OptionalLong count = parallel
                 ? OptionalLong.empty()
                 : new Induction(evolution, loop).countAt(loop.header()).asNumber();
@@ -82,13 +83,18 @@ public final class Sweep {
 
     private void findVariables(Optional<Set<Value>> ofFrontEnd) {
         Symbol counter = evolution.counterOf(loop);
-        for (Binding binding : names.bindingsIn(loop.header().function())) {
+        // Of a serial loop's variables, the one that it tests comes first.
+        for (Binding binding : names.bindingsIn(loop.header().function()).stream()
+                .filter(each ->
+                        each.isAddress() || each.block().filter(this::isOwn).isPresent())
+                .sorted(Comparator.comparing(each -> ofFrontEnd.isEmpty() && !isTested(each.value())))
+                .toList()) {
             Optional<Value> assigned = binding.isAddress()
                     ? binding.value().users().stream()
                             .filter(user -> user.opcode() == Opcode.STORE && isOwn(user.block()))
                             .map(store -> store.operand(0))
                             .findFirst()
-                    : binding.block().filter(this::isOwn).map(_ -> binding.value());
+                    : Optional.of(binding.value());
             assigned.filter(value -> value.isInstruction() && value.type().isInteger())
                     .filter(value -> ofFrontEnd
                             .map(all -> all.contains(value))
@@ -97,6 +103,13 @@ public final class Sweep {
                     .filter(polynomial -> polynomial.mentions(counter))
                     .ifPresent(polynomial -> variables.putIfAbsent(binding.name(), polynomial));
         }
+    }
+
+    private boolean isTested(Value value) {
+        return value.users().stream()
+                .anyMatch(user -> user.block().equals(loop.header())
+                        && (user.opcode() == Opcode.COMPARE
+                                || (user.opcode() == Opcode.SIGN_EXTEND && isTested(user))));
     }
 
     private boolean isOwn(Block block) {
@@ -114,7 +127,9 @@ public final class Sweep {
         if (opcode == Opcode.LOAD && !instruction.type().isPointer()) {
             add(step, 0, Use.READ, shapes, count);
         } else if (opcode == Opcode.STORE) {
-            add(step, 1, Use.WRITE, shapes, count);
+            if (parallel || !instruction.operand(0).type().isPointer()) { // tables of rows are small beside the rows
+                add(step, 1, Use.WRITE, shapes, count);
+            }
         } else if (opcode == Opcode.ATOMIC_UPDATE || opcode == Opcode.COMPARE_EXCHANGE) {
             add(step, 0, Use.READ, shapes, count);
             add(step, 0, Use.WRITE, shapes, count);
@@ -148,6 +163,9 @@ public final class Sweep {
         Access access = atomic
                 ? new Access(pointer.polynomial(), Polynomial.ONE, use, step.spans())
                 : step.access(names.program(), operand, use);
+        if (!parallel && variables.isEmpty() && access.size().equals(Polynomial.ONE)) {
+            return; // flang's loops over the characters of a string
+        }
         shapes.of(access, pointer)
                 .filter(shape -> !parallel
                         || shape instanceof Shape.Follows

@@ -14,6 +14,7 @@ record Annotation(Place place, Kind kind, String text) {
         PLAIN,
         ARRAY,
         SLOW,
+        SLOW_ONCE,
         MPI
     }
 
@@ -29,7 +30,7 @@ record Annotation(Place place, Kind kind, String text) {
             loop.notes().forEach(note -> all.add(new Annotation(place, Kind.PLAIN, note)));
             loop.slow().stream()
                     .filter(text -> !ownLine.contains(text))
-                    .forEach(text -> all.add(new Annotation(place, Kind.SLOW, text)));
+                    .forEach(text -> all.add(new Annotation(place, loop.once() ? Kind.SLOW_ONCE : Kind.SLOW, text)));
             loop.mpi().forEach(call -> all.add(new Annotation(place, Kind.MPI, call)));
         }
         for (Explanation.Remark remark : explanation.remarks()) {

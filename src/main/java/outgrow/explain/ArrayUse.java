@@ -78,11 +78,12 @@ record ArrayUse(String name, List<Touch> touches) {
     /** Empty unless every access that follows the loop's variable does so at a known distance. */
     Optional<Reach> reach() {
         if (!has(Follows.class)
-                || shapes(Follows.class).anyMatch(follows -> follows.offset().isEmpty())) {
+                || shapes(Follows.class).anyMatch(follows -> follows.offsets().isEmpty())) {
             return Optional.empty();
         }
         LongSummaryStatistics offsets = shapes(Follows.class)
-                .mapToLong(follows -> follows.offset().orElseThrow())
+                .flatMap(follows -> follows.offsets().stream())
+                .mapToLong(Long::longValue)
                 .summaryStatistics();
         return Optional.of(new Reach(offsets.getMin(), offsets.getMax()));
     }

@@ -1,15 +1,21 @@
 package outgrow.explain;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import outgrow.analysis.ControlFlow;
+import outgrow.analysis.Loop;
 import outgrow.distribute.SerialCode;
 import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
+import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
 
 /** Which functions run in parallel regions, and which start them. One file alone cannot tell. */
@@ -17,6 +23,8 @@ final class CallGraph {
     private final Map<String, Set<String>> callees = new HashMap<>();
     private final Map<String, Set<String>> callers = new HashMap<>();
     private final Set<String> regions = new HashSet<>();
+
+    private final Set<String> calledInLoops = new HashSet<>();
 
     /** The same for a function in all files of a program. */
     static String keyOf(Function function, String unit) {
@@ -28,6 +36,15 @@ final class CallGraph {
         for (Function function : module.functions()) {
             String key = keyOf(function, unit);
             boolean sharesWork = function.name().matches("__kmpc_(for_static|dispatch)_init.*");
+            // Another name for a function, as C++ has for constructors.
+            function.value().users().stream()
+                    .filter(user -> user.isConstant() && !user.name().isEmpty())
+                    .forEach(alias -> {
+                        graph.link(alias.name(), key);
+                        alias.users().stream()
+                                .filter(Value::isInstruction)
+                                .forEach(call -> graph.link(keyOf(call.block().function(), unit), key));
+                    });
             if (SerialCode.isRegionBody(function)) {
                 graph.regions.add(key);
             }
@@ -42,12 +59,34 @@ final class CallGraph {
                 }
             }
         }
+        module.functions().stream()
+                .filter(Function::hasBody)
+                .flatMap(function -> new ControlFlow(function).loops().stream())
+                .forEach(loop -> graph.calledInLoops.addAll(calleesOf(loop, unit)));
         return graph;
+    }
+
+    static Set<String> calleesOf(Loop loop, String unit) {
+        return loop.blocks().stream()
+                .flatMap(block -> block.instructions().stream())
+                .filter(each -> each.opcode() == Opcode.CALL || each.opcode() == Opcode.INVOKE)
+                .flatMap(call -> call.operands().stream())
+                .flatMap(operand -> operand.asFunction().stream())
+                .map(callee -> keyOf(callee, unit))
+                .collect(toSet());
+    }
+
+    /** Those that the main program reaches, but not from inside a loop. */
+    Set<String> outsideLoops() {
+        Set<String> reached = reachable(List.of("main"), callees);
+        reached.removeAll(reachable(calledInLoops, callees));
+        return reached;
     }
 
     void add(CallGraph other) {
         other.callees.forEach((caller, all) -> all.forEach(callee -> link(caller, callee)));
         regions.addAll(other.regions);
+        calledInLoops.addAll(other.calledInLoops);
     }
 
     Set<String> inRegions() {

@@ -41,7 +41,7 @@ public final class Explainer {
         List<Attempt> attempts = attemptAll(environment, usable);
         attempts.stream()
                 .filter(attempt -> attempt.findings().isEmpty())
-                .map(attempt -> attempt.compilation().source() + " no longer compiles, so it is left out: "
+                .map(attempt -> attempt.compilation().source() + " cannot be compiled again, so it is left out: "
                         + firstError(attempt.complaint()))
                 .forEach(warnings::add);
         return summaryOf(attempts, warnings);

@@ -18,7 +18,7 @@ public record Explanation(
     /**
      * A worksharing loop, whose line is its directive's, or an outermost serial loop that touches arrays. {@code slow} has
      * the texts of the slow remarks within it too. A serial loop is {@code split} if it, or a loop in it, is offered to
-     * the runtime.
+     * the runtime, and runs {@code once} if the main program reaches it through no other loop.
      */
     public record Loop(
             String file,
@@ -32,7 +32,8 @@ public record Explanation(
             int column,
             boolean split,
             List<String> notes,
-            List<String> mpi) {}
+            List<String> mpi,
+            boolean once) {}
 
     /** The pattern is one of {@code blocks}, {@code columns}, {@code cyclic}, {@code indirect}, {@code whole} and {@code unknown}. */
     public record Array(String name, boolean read, boolean written, String pattern, String footprint) {}

@@ -22,7 +22,7 @@ record Findings(
         Map<String, List<SerialLoop>> serialLoops,
         List<Occasion> occasions) {
     /** A place that may deserve a remark. */
-    record Occasion(Place place, String function, String key, boolean repeated, Remarks.Wording wording) {}
+    record Occasion(Place place, String function, String key, Repetition repetition, Remarks.Wording wording) {}
 
     /** Runs the real passes on the lowered file, and listens. */
     static Findings of(Compilation compilation, Path lowered) throws IOException {

@@ -53,6 +53,10 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
         if (array.inBlocks().has(Follows.class)) {
             parts.add(blocks(array.inBlocks(), reads));
         }
+        List<String> tables = tablesOf(List.of(array));
+        if (!tables.isEmpty()) {
+            parts.add("wherever " + Prose.list(tables) + (tables.size() == 1 ? " points" : " point"));
+        }
         array.touches().stream()
                 .map(touch -> wordsFor(touch.shape()))
                 .flatMap(Optional::stream)
@@ -69,7 +73,7 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
                         .filter(_ -> follows.scattered());
             case Shape.Listed(Optional<String> table) ->
                 Optional.of("the run of elements that " + tableName(table) + " gives for " + quotedVariable());
-            case Shape.Indirect(Optional<String> table) -> Optional.of("wherever " + tableName(table) + " points");
+            case Shape.Indirect _ -> Optional.empty();
             case Shape.Whole _ ->
                 Optional.of("the same elements for every "
                         + variable.map(_ -> quotedVariable()).orElse("iteration"));
@@ -88,7 +92,7 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
             return "one part after another";
         }
         if (found.isEmpty()) {
-            return "consecutive " + noun + "s as " + quotedVariable() + " advances";
+            return "a part that moves steadily with " + quotedVariable();
         }
         Reach reach = found.get();
         String range = reach.least() == reach.most()
@@ -124,7 +128,16 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
         };
     }
 
-    static String tableName(Optional<String> table) {
+    /** Through which these arrays are reached. */
+    static List<String> tablesOf(List<ArrayUse> arrays) {
+        return arrays.stream()
+                .flatMap(array -> array.shapes(Shape.Indirect.class))
+                .map(shape -> tableName(shape.table()))
+                .distinct()
+                .toList();
+    }
+
+    private static String tableName(Optional<String> table) {
         return table.map(name -> "`" + name + "`").orElse("a table");
     }
 }

@@ -26,6 +26,7 @@ public enum Format {
         String label = switch (annotation.kind()) {
             case PLAIN, ARRAY -> "";
             case SLOW -> "slow: ";
+            case SLOW_ONCE -> "slow, but not in a loop: ";
             case MPI -> "in MPI: ";
         };
         return new Place(Annotation.shortened(place.file()), place.line(), Math.max(1, place.column())) + ": remark: "

@@ -1,14 +1,11 @@
 package outgrow.explain;
 
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.Stream;
 import outgrow.analysis.ControlFlow;
 import outgrow.analysis.IterationIndex;
@@ -32,7 +29,6 @@ final class Listener implements Decisions {
     private record Reduction(Block block, Optional<Place> place, List<String> names) {}
 
     private final IrModule module;
-    private final boolean fortran;
     private final String key;
     private final Findings findings;
     private final List<Reduction> reductions = new ArrayList<>();
@@ -43,7 +39,6 @@ final class Listener implements Decisions {
     /** {@code key} tells this module from the others of the program. */
     Listener(IrModule module, boolean fortran, String key, Findings findings) {
         this.module = module;
-        this.fortran = fortran;
         this.key = key;
         this.findings = findings;
         unit = Unit.of(module, fortran);
@@ -121,14 +116,7 @@ final class Listener implements Decisions {
         if (place.isEmpty()) {
             return;
         }
-        Set<String> callees = loop.blocks().stream()
-                .flatMap(block -> block.instructions().stream())
-                .filter(each -> each.opcode() == Opcode.CALL || each.opcode() == Opcode.INVOKE)
-                .flatMap(call -> call.operands().stream())
-                .flatMap(operand -> operand.asFunction().stream())
-                .map(callee -> CallGraph.keyOf(callee, key))
-                .collect(toSet());
-        SerialLoop described = new SerialLoop(unit, loop, place.get(), callees);
+        SerialLoop described = new SerialLoop(unit, loop, place.get(), CallGraph.calleesOf(loop, key));
         flow.loopsAround(loop.header()).reversed().stream()
                 .flatMap(outer -> Optional.ofNullable(serialLoops.get(outer)).stream())
                 .findFirst()
@@ -175,9 +163,8 @@ final class Listener implements Decisions {
         new Remarks(unit).onFirstRank(call).ifPresent(wording -> add(call, wording));
     }
 
-    /** Forgets what a pass may have changed since. */
     private Unit afresh() {
-        unit = Unit.of(module, fortran);
+        unit = unit.afresh();
         return unit;
     }
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import outgrow.explain.Annotation.Kind;
 
@@ -91,6 +92,7 @@ final class Listing {
             case PLAIN -> "";
             case ARRAY -> "  ";
             case SLOW -> "SLOW: ";
+            case SLOW_ONCE -> "SLOW ONCE: ";
             case MPI -> continuesSketch ? "        " : "In MPI: ";
         };
         String indent = " ".repeat(label.length() + (annotation.kind() == Kind.ARRAY ? 2 : 0));
@@ -126,16 +128,24 @@ final class Listing {
                         Prose.count(parallel, "parallel loop"),
                         Prose.count(explanation.loops().size() - parallel, "serial loop"),
                         split));
-        List<String> slow = all.stream()
-                .filter(each -> each.kind() == Kind.SLOW)
+        List<String> verdicts = new ArrayList<>();
+        placesOf(all, Kind.SLOW).ifPresent(places -> verdicts.add("May be slow across ranks: " + places + "."));
+        placesOf(all, Kind.SLOW_ONCE)
+                .ifPresent(places -> verdicts.add("May be slow, but outside all other loops: " + places + "."));
+        verdicts.add(
+                verdicts.isEmpty()
+                        ? "Nothing was found that would be slow across ranks."
+                        : "`outgrow profile` measures what each one costs.");
+        verdicts.forEach(verdict ->
+                wrapped(verdict, WIDTH).forEach(line -> text.append(line).append('\n')));
+    }
+
+    private static Optional<String> placesOf(List<Annotation> all, Kind kind) {
+        return all.stream()
+                .filter(each -> each.kind() == kind)
                 .map(each -> Annotation.shortened(each.place().file()) + ":"
                         + each.place().line())
                 .distinct()
-                .toList();
-        String verdict = slow.isEmpty()
-                ? "Nothing was found that would be slow across ranks."
-                : "May be slow across ranks: " + String.join(", ", slow)
-                        + ". `outgrow profile` measures how much each costs.";
-        wrapped(verdict, WIDTH).forEach(line -> text.append(line).append('\n'));
+                .reduce((earlier, later) -> earlier + ", " + later);
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import outgrow.analysis.IterationIndex;
+import outgrow.analysis.Obstacle;
 import outgrow.analysis.Shape;
 import outgrow.analysis.Shape.Follows;
 import outgrow.analysis.Sweep;
@@ -25,7 +26,7 @@ final class ParallelLoop {
     private static final long HALO_SHARE = 8;
 
     private static final String LEARNT =
-            "Its pages are fetched one by one on the first run, and together after that, as long as they stay the same.";
+            "The pages are fetched one by one on the first run, and together after that, as long as they stay the same.";
 
     private final Unit unit;
     private final Schedule schedule;
@@ -68,7 +69,8 @@ final class ParallelLoop {
                 place.column(),
                 false,
                 loop.notes(reduced),
-                sections ? List.of() : new MpiSketch(loop.words, loop.arrays).ofLoop(loop.variables, reduced));
+                sections ? List.of() : new MpiSketch(loop.words, loop.arrays).ofLoop(loop.variables, reduced),
+                false);
     }
 
     private static boolean choosesSection(IterationIndex index) {
@@ -119,12 +121,18 @@ final class ParallelLoop {
         if (!indirect.isEmpty()) {
             slow.add(indirect(indirect));
         }
-        List<ArrayUse> unknown = matching(array -> array.touches().stream()
-                .anyMatch(touch -> touch.shape() instanceof Shape.Unknown && !touch.predicted()));
+        // An array without a name is the compiler's, and usually the thread's own.
+        List<ArrayUse> unknown = matching(array -> !array.name().equals(ArrayUse.UNNAMED)
+                && array.touches().stream()
+                        .anyMatch(touch -> touch.shape() instanceof Shape.Unknown && !touch.predicted()));
         if (!unknown.isEmpty()) {
             slow.add("No footprint could be derived for " + Prose.arrays(unknown)
-                    + ", so nothing of it is fetched in advance. " + LEARNT
-                    + " Try subscripts that are computed from the loop variables alone.");
+                    + ", so what the loop needs there is not fetched in advance. " + LEARNT
+                    + (unknown.stream()
+                                    .flatMap(array -> array.shapes(Shape.Unknown.class))
+                                    .anyMatch(shape -> shape.obstacle().kind() == Obstacle.Kind.LOCAL_STORAGE)
+                            ? " Try passing procedures a copy of the variable that the subscript depends on."
+                            : " Try subscripts that are computed from the loop variables alone."));
         }
         return slow;
     }
@@ -159,8 +167,8 @@ final class ParallelLoop {
         return Optional.of("The chunks of " + chunk + " alternate between the ranks."
                 + (shared.isEmpty()
                         ? ""
-                        : " That is false sharing: several ranks write the same pages of " + Prose.arrays(shared)
-                                + ", and must merge them at every barrier.")
+                        : " That is false sharing: where chunks meet, several ranks write the same page of "
+                                + Prose.arrays(shared) + ", and must merge it at every barrier.")
                 + (haloed.isEmpty()
                         ? ""
                         : " Every chunk needs a halo of " + Prose.arrays(haloed) + ", not just every rank.")
@@ -168,11 +176,7 @@ final class ParallelLoop {
     }
 
     private static String indirect(List<ArrayUse> indirect) {
-        List<String> tables = indirect.stream()
-                .flatMap(array -> array.shapes(Shape.Indirect.class))
-                .map(shape -> Footprints.tableName(shape.table()))
-                .distinct()
-                .toList();
+        List<String> tables = Footprints.tablesOf(indirect);
         boolean predicted = indirect.stream()
                 .flatMap(array -> array.touches().stream())
                 .allMatch(touch -> touch.predicted() || !(touch.shape() instanceof Shape.Indirect));

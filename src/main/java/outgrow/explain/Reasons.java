@@ -2,6 +2,7 @@ package outgrow.explain;
 
 import java.util.Optional;
 import outgrow.analysis.Obstacle;
+import outgrow.llvm.Function;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
 
@@ -20,9 +21,19 @@ record Reasons(Unit unit) {
                 new Reason(
                         "its number of iterations cannot be worked out before it starts",
                         "Count with a signed integer up to a fixed bound, or make it a parallel loop.");
+            case CALL_IN_TEST ->
+                where.callee()
+                                .filter(callee -> !callee.name().startsWith("llvm."))
+                                .isPresent()
+                        ? new Reason(
+                                "it calls " + calleeOf(where) + " before its test",
+                                "If that gives the bound, put the bound in a variable first. Or make it a parallel loop.")
+                        : againstSplitting(new Obstacle(Obstacle.Kind.UNCOUNTED, where));
             case LEAVES_EARLY ->
                 new Reason(
-                        "it can end early" + at(where),
+                        where.opcode() == Opcode.BRANCH
+                                ? "it can end early" + at(where)
+                                : "it has a break, continue or return that cannot be followed" + at(where),
                         "Move that test out of the loop, or make it a parallel loop that sets a flag.");
             case MAY_THROW ->
                 new Reason("it calls " + calleeOf(where) + at(where) + ", which may throw an exception", PARALLELISE);
@@ -55,10 +66,17 @@ record Reasons(Unit unit) {
     String againstFootprint(Obstacle obstacle) {
         Value where = obstacle.where();
         return switch (obstacle.kind()) {
-            case CALL -> "it depends on the result of " + calleeOf(where);
+            case CALL ->
+                where.callee()
+                                .filter(unit::isFromSystemHeader)
+                                .filter(Function::hasBody)
+                                .isPresent()
+                        ? "it is reached through library calls that nest too deeply; a plain pointer would be followed"
+                        : "it depends on the result of " + calleeOf(where);
             case CARRIED -> "it depends on " + variableOf(where).orElse("a value") + ", which does not step evenly";
             case LOCAL_STORAGE ->
-                "it depends on " + variableOf(where).orElse("a temporary") + ", which is kept in memory";
+                "it depends on " + variableOf(where).orElse("a temporary")
+                        + ", which is kept in memory because it is shared or passed by reference";
             case FLOATING -> "the subscript is computed from floating-point numbers";
             case IRREGULAR -> "the subscript is not linear in the loop variables";
             default -> "the subscript is too complex to follow";

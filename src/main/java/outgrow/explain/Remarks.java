@@ -8,10 +8,22 @@ import outgrow.llvm.Value;
 
 /** Words for synchronisation, tasks and input and output. Only what is repeated in a loop counts as slow. */
 record Remarks(Unit unit) {
-    /** {@code slow} is what to say instead if it is repeated. It is of interest in serial code only if {@code always}. */
-    record Wording(String topic, String plain, Optional<String> slow, List<String> mpi, boolean always) {
+    /**
+     * {@code slow} is said instead of {@code plain} if it is repeated at least as {@code slowFrom} says. It is of interest
+     * in serial code only if {@code always}.
+     */
+    record Wording(
+            String topic, String plain, Optional<String> slow, Repetition slowFrom, List<String> mpi, boolean always) {
+        Wording(String topic, String plain, Optional<String> slow, List<String> mpi, boolean always) {
+            this(topic, plain, slow, Repetition.SOMETIMES, mpi, always);
+        }
+
         Wording(String topic, String plain, String slow) {
             this(topic, plain, Optional.of(slow), List.of(), false);
+        }
+
+        Wording whenRepeated(Repetition least) {
+            return new Wording(topic, plain, slow, least, mpi, always);
         }
     }
 
@@ -22,7 +34,7 @@ record Remarks(Unit unit) {
         return new Wording(
                 critical ? "critical" : "atomic",
                 "This " + (critical ? "critical section" : "atomic update")
-                        + " only changes one variable, so each thread collects its updates and makes them in batches. A reduction would cost less still.",
+                        + " only changes one variable at a time, so each thread collects its updates and makes them in batches. A reduction would cost less still.",
                 Optional.empty(),
                 List.of("MPI_Accumulate(a batch of updates)"),
                 false);
@@ -75,7 +87,7 @@ record Remarks(Unit unit) {
                     case "outgrow_task_run", "outgrow_taskloop" -> {
                         String text =
                                 "A task runs at once on the thread that makes it, so it stays on that rank and adds no parallelism. Try a parallel loop over the same work.";
-                        yield new Wording("task", text, text);
+                        yield new Wording("task", text, text).whenRepeated(Repetition.SELDOM);
                     }
                     default -> null;
                 });
@@ -107,11 +119,12 @@ record Remarks(Unit unit) {
                 ? "Try a generator with private state, seeded from the loop's index."
                 : "If that happens often, try collecting the data in an array, and reading or writing it outside the region.";
         return Optional.of(new Wording(
-                "io",
-                what + " runs on rank 0, whichever thread reaches it.",
-                what
-                        + " runs on rank 0, so each call from another rank costs a round trip, and the calls run one at a time. "
-                        + remedy));
+                        "io",
+                        what + " runs on rank 0, whichever thread reaches it.",
+                        what
+                                + " runs on rank 0, so each call from another rank costs a round trip, and the calls run one at a time. "
+                                + remedy)
+                .whenRepeated(Repetition.EVERY_ITERATION));
     }
 
     /** Empty unless the call moves a variable's data. */

@@ -33,7 +33,7 @@ final class SerialLoop {
     private final String function;
     private final Set<String> callees;
     private final List<Explanation.Array> arrays;
-    private final String subject;
+    private final Optional<String> variable;
     private final List<String> largeArrays;
     private final boolean neighbours;
     private final List<SerialLoop> inner = new ArrayList<>();
@@ -53,7 +53,7 @@ final class SerialLoop {
         this.function = unit.nameOf(loop.header().function());
         this.callees = callees;
         this.arrays = uses.stream().map(words::describe).toList();
-        this.subject = sweep.variables().isEmpty() ? "loop" : "loop over " + words.quotedVariable();
+        this.variable = words.variable();
         this.largeArrays = uses.stream()
                 .filter(use ->
                         use.touches().stream().anyMatch(touch -> touch.times().orElse(FEW_ACCESSES) >= FEW_ACCESSES))
@@ -75,60 +75,72 @@ final class SerialLoop {
         Optional<Obstacle> obstacle = verdict instanceof Verdict.Blocked<SplittableLoop>(Obstacle found)
                 ? Optional.of(found)
                 : Optional.empty();
-        refusal = obstacle.map(new Reasons(unit)::againstSplitting);
+        boolean arraySyntax = unit.isFortran() && variable.isEmpty();
+        refusal = obstacle.map(new Reasons(unit)::againstSplitting)
+                .map(reason -> arraySyntax
+                        ? new Reason(reason.cause(), "Write it as a `parallel do` with explicit subscripts.")
+                        : reason);
         isShort = obstacle.filter(found -> found.kind() == Obstacle.Kind.SHORT).isPresent();
         fewest = fewestIterations;
     }
 
-    /** This loop, or else those inside it. {@code forking} are the functions that lead to a parallel region. */
-    Stream<Explanation.Loop> outermost(Set<String> forking, boolean distributed) {
+    /**
+     * This loop, or else those inside it. {@code forking} are the functions that lead to a parallel region, and
+     * {@code once} says that no loop leads here.
+     */
+    Stream<Explanation.Loop> outermost(Set<String> forking, boolean distributed, boolean once) {
         if (callees.stream().anyMatch(forking::contains)) {
-            return inner.stream().flatMap(loop -> loop.outermost(forking, distributed));
+            return inner.stream().flatMap(loop -> loop.outermost(forking, distributed, false));
         }
-        if (arrays.isEmpty()) {
+        // flang makes small loops of its own, as for comparing strings.
+        if (arrays.isEmpty() || (variable.isEmpty() && largeArrays.isEmpty())) {
             return Stream.empty();
         }
-        return Stream.of(
-                distributed ? describe() : describe("Runs as it is written.", List.of(), List.of(), List.of()));
+        boolean split = split().findAny().isPresent();
+        List<String> slow =
+                distributed ? unsplit().limit(1).flatMap(SerialLoop::warning).toList() : List.of();
+        List<String> notes = distributed && refusal.isEmpty() && neighbours
+                ? List.of(
+                        "It seems to use elements that other iterations write. If so the check fails, and the loop runs on rank 0.")
+                : List.of();
+        return Stream.of(new Explanation.Loop(
+                place.file(),
+                place.line(),
+                lastLine,
+                function,
+                false,
+                distributed ? division() : "Runs as it is written.",
+                arrays,
+                slow,
+                place.column(),
+                split,
+                notes,
+                List.of(),
+                once));
     }
 
-    private Explanation.Loop describe() {
+    private String division() {
         List<SerialLoop> split = split().toList();
-        if (refusal.isEmpty()) {
-            return describe(
-                    "Serial, but split: the ranks each run a block of this " + subject + ", if it has at least "
-                            + fewest + " iterations and " + CHECK + ".",
-                    List.of(),
-                    neighbours
-                            ? List.of(
-                                    "It seems to use elements that other iterations write. If so the check fails, and the loop runs on rank 0.")
-                            : List.of(),
-                    List.of("each rank runs its own block"));
-        }
-        String because = "because " + refusal.get().cause() + ".";
-        if (largeArrays.isEmpty() && split.isEmpty()) {
-            return describe(
-                    "Serial: runs on rank 0, and touches too few elements to matter.", List.of(), List.of(), List.of());
-        }
-        List<String> slow = unsplit().limit(1).flatMap(SerialLoop::warning).toList();
         if (split.isEmpty()) {
-            return describe(
-                    "Serial, and not split: runs on rank 0.",
-                    slow,
-                    List.of(),
-                    List.of("rank 0 fetches the arrays and runs all of it"));
+            return largeArrays.isEmpty()
+                    ? "Serial: runs on rank 0, and touches too few elements to matter."
+                    : "Serial, and not split: runs on rank 0.";
+        }
+        String condition = " at least " + split.getFirst().fewest + " iterations and " + CHECK + ".";
+        if (refusal.isEmpty()) {
+            return "Serial, but split: the ranks each run a block of this " + subject() + ", if it has" + condition;
         }
         List<String> lines = split.stream()
-                .map(loop -> "the " + loop.subject + " at line " + loop.place.line())
+                .map(loop -> "the " + loop.subject() + " at line " + loop.place.line())
                 .distinct()
                 .toList();
-        return describe(
-                "Serial, but split further in: the ranks each run a block of " + Prose.list(lines)
-                        + ", if that has at least " + split.getFirst().fewest + " iterations and " + CHECK
-                        + ". The outer loop is not split " + because,
-                slow,
-                List.of(),
-                List.of("each rank runs its own block of the inner loop"));
+        return "Serial, but split further in: the ranks each run a block of " + Prose.list(lines) + ", if that has"
+                + condition + " The outer loop is not split because "
+                + refusal.get().cause() + ".";
+    }
+
+    private String subject() {
+        return variable.map(name -> "loop over `" + name + "`").orElse("loop");
     }
 
     private Stream<SerialLoop> split() {
@@ -149,25 +161,9 @@ final class SerialLoop {
                 ? inner.stream().flatMap(SerialLoop::unsplit).findFirst().orElse(this)
                 : this;
         return culprit.refusal.stream()
-                .map(reason -> "The " + culprit.subject + " at line " + culprit.place.line()
+                .map(reason -> "The " + culprit.subject() + " at line " + culprit.place.line()
                         + " runs on rank 0 alone, because " + reason.cause() + ". If "
                         + Prose.quoted(largeArrays) + (largeArrays.size() == 1 ? " is" : " are")
                         + " large, that pulls the data through one rank while the others wait. " + reason.remedy());
-    }
-
-    private Explanation.Loop describe(String division, List<String> slow, List<String> notes, List<String> mpi) {
-        return new Explanation.Loop(
-                place.file(),
-                place.line(),
-                lastLine,
-                function,
-                false,
-                division,
-                arrays,
-                slow,
-                place.column(),
-                split().findAny().isPresent(),
-                notes,
-                mpi);
     }
 }

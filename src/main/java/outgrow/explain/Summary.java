@@ -20,6 +20,7 @@ final class Summary {
         CallGraph calls = new CallGraph();
         files.forEach(file -> calls.add(file.calls()));
         Set<String> parallel = calls.inRegions();
+        Set<String> outsideLoops = calls.outsideLoops();
         Set<String> forking = calls.leadingToRegions();
 
         List<Remark> remarks = inOrder(
@@ -33,8 +34,9 @@ final class Summary {
         Stream<Loop> serial = files.stream()
                 .flatMap(file -> file.serialLoops().entrySet().stream()
                         .filter(function -> !parallel.contains(function.getKey()))
-                        .flatMap(function -> function.getValue().stream())
-                        .flatMap(loop -> loop.outermost(forking, file.distributed())));
+                        .flatMap(function -> function.getValue().stream()
+                                .flatMap(loop -> loop.outermost(
+                                        forking, file.distributed(), outsideLoops.contains(function.getKey())))));
         List<Loop> loops = inOrder(
                 Stream.concat(files.stream().flatMap(file -> file.parallelLoops().stream()), serial)
                         .map(loop -> withRemarks(loop, remarks)),
@@ -50,7 +52,7 @@ final class Summary {
     private static Remark remarkOn(Occasion occasion) {
         Remarks.Wording wording = occasion.wording();
         boolean slow = wording.slow()
-                .filter(text -> occasion.repeated() || text.equals(wording.plain()))
+                .filter(_ -> occasion.repetition().compareTo(wording.slowFrom()) >= 0)
                 .isPresent();
         Place place = occasion.place();
         return new Remark(
@@ -81,7 +83,8 @@ final class Summary {
                 loop.column(),
                 loop.split(),
                 loop.notes(),
-                loop.mpi());
+                loop.mpi(),
+                loop.once());
     }
 
     /** Keeps the first of those that have the same place and the same {@code identity}. */

@@ -1,6 +1,7 @@
 package outgrow.explain;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import outgrow.analysis.Loop;
@@ -9,18 +10,30 @@ import outgrow.analysis.SourceNames;
 import outgrow.diagnostics.Place;
 import outgrow.distribute.SerialCode;
 import outgrow.llvm.DebugInfo;
+import outgrow.llvm.DebugInfo.Binding;
 import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
 import outgrow.llvm.Value;
 
-/** A module as its source shows it. It must not be kept while a pass changes the module. */
-record Unit(IrModule module, Program program, DebugInfo debug, SourceNames names) {
+/** A module as its source shows it. It is out of date once a pass has changed the module. */
+record Unit(IrModule module, Program program, DebugInfo debug, SourceNames names, List<Binding> allocatables) {
     private static final Pattern SYSTEM_HEADER =
             Pattern.compile("/usr/(include|lib)/.*|.*/(include/c\\+\\+|lib/clang|sysroot)/.*");
 
+    /** For a module that nothing has changed yet. */
     static Unit of(IrModule module, boolean fortran) {
+        return of(module, fortran, fortran ? SourceNames.allocatablesIn(module) : List.of());
+    }
+
+    private static Unit of(IrModule module, boolean fortran, List<Binding> allocatables) {
         Program program = new Program(module);
-        return new Unit(module, program, new DebugInfo(module), new SourceNames(program, fortran));
+        return new Unit(
+                module, program, new DebugInfo(module), new SourceNames(program, fortran, allocatables), allocatables);
+    }
+
+    /** Forgets what a pass may have changed. */
+    Unit afresh() {
+        return of(module, isFortran(), allocatables);
     }
 
     boolean isFortran() {
