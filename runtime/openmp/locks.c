@@ -30,10 +30,11 @@ static void await_lock(struct lock *lock, bool nests, uintptr_t site) {
     while (try_lock(lock, nests) == 0) {
         patience_pause(&patience);
     }
-    TRACE(trace_got_lock(false));
+    TRACE(trace_got_lock(true));
 }
 
 static void unlock(struct lock *lock) {
+    TRACE(trace_leave_critical());
     outgrow_atomic_begin();
     if (--lock->depth <= 0) {
         lock->depth = 0;

@@ -3,7 +3,7 @@
 #include "memory/range_set.h"
 #include "openmp/team.h"
 
-enum { FIRST_RUNS = 4, MOST_RANGES = 1 << 15 };
+enum { FIRST_RUNS = 4, MOST_RANGES = 1 << 15, COSTLY_STEPS = 1 << 17, COSTLY_LOOPS = 61 };
 
 static PER_THREAD uint32_t run;
 
@@ -20,13 +20,16 @@ void loop_trace_begin(uintptr_t site) {
 }
 
 void loop_trace_footprint(footprint_function *function, const void *captures, struct iterations iterations) {
-    if (!is_outermost() || !is_sampled() || iterations.chunks == 0) {
+    static PER_THREAD footprint_function *costly[COSTLY_LOOPS];
+    footprint_function **known_as_costly = &costly[(uintptr_t)function % COSTLY_LOOPS];
+    if (!is_outermost() || !is_sampled() || iterations.chunks == 0 || *known_as_costly == function) {
         return;
     }
     struct evaluation evaluation = {0};
     evaluate(function, captures, iterations, &evaluation);
+    *known_as_costly = evaluation.steps > COSTLY_STEPS ? function : *known_as_costly;
     struct buffer sets[2] = {0};
-    for (int kind = 0; kind < TOUCH_KINDS; kind++) {
+    for (int kind = 0; kind < TOUCH_KINDS && !evaluation.incomplete; kind++) {
         buffer_append(&sets[kind & TOUCH_WRITES], evaluation.addresses[kind].bytes, evaluation.addresses[kind].size);
     }
     evaluation_free(&evaluation);

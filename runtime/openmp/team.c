@@ -272,11 +272,20 @@ static void pause_if_alone(void) {
     }
 }
 
+static void enter_region_alone(uintptr_t site) {
+    if (self.level == 0) {
+        TRACE(trace_enter_alone(site));
+    }
+    requested_size = 0;
+    buffer_append(&enclosing, &self, sizeof self);
+    self = inner_view(1);
+}
+
 void outgrow_fork(region_function *body, const void *arguments, int64_t size) {
     pause_if_alone();
     int team_size = requested_size > 0 ? requested_size : self.next_size;
     if (team_size == 1 || thread_role != ROLE_SERIAL) {
-        outgrow_enter_region_alone();
+        enter_region_alone(CALL_SITE);
         body(arguments);
         outgrow_leave_region_alone();
         return;
@@ -297,15 +306,14 @@ void outgrow_request_threads(int32_t count) { requested_size = count; }
 
 void outgrow_fork_only_if(int32_t condition) { requested_size = condition ? requested_size : 1; }
 
-void outgrow_enter_region_alone(void) {
-    requested_size = 0;
-    buffer_append(&enclosing, &self, sizeof self);
-    self = inner_view(1);
-}
+void outgrow_enter_region_alone(void) { enter_region_alone(CALL_SITE); }
 
 void outgrow_leave_region_alone(void) {
     enclosing.size -= sizeof self;
     memcpy(&self, enclosing.bytes + enclosing.size, sizeof self);
+    if (self.level == 0) {
+        TRACE(trace_enter_alone(0));
+    }
 }
 
 void outgrow_barrier(void) {

@@ -25,6 +25,8 @@ static void start_thread(void) {
     activity_start_thread(threads++, counters);
 }
 
+bool call_is_between(void) { return TRACING && started && trace_header->finished_at == 0 && !activity_is_waiting(); }
+
 bool call_begin(void) {
     if (!TRACING || activity_is_waiting() || trace_header->finished_at != 0) {
         return false;
@@ -108,7 +110,10 @@ static void stop_in_child(void) { trace_header = NULL; }
 
 static void open_trace(void) {
     struct trace_options options = {setting("OUTGROW_TRACE"), .origin = TRACE_OF_MPI};
-    if (options.directory == NULL || trace_header != NULL) {
+    // A script may start a program that Outgrow has built, which traces itself. Its allocator shows it.
+    stacks_init();
+    if (options.directory == NULL || trace_header != NULL ||
+        stacks_is_in_executable((uintptr_t)dlsym(RTLD_DEFAULT, "pvalloc"))) {
         return;
     }
     if (setting("OUTGROW_TRACE_LIMIT") != NULL && !size_read(setting("OUTGROW_TRACE_LIMIT"), 1, &options.most_bytes)) {
@@ -121,7 +126,6 @@ static void open_trace(void) {
     PMPI_Comm_size(MPI_COMM_WORLD, &options.ranks);
     options.run = recorder_now() ^ (uint64_t)time(NULL) << 32;
     PMPI_Bcast(&options.run, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
-    stacks_init();
     if (!recorder_open(options)) {
         perror("outgrow: cannot write the trace");
         refuse("OUTGROW_TRACE", "a directory that every node may write to");

@@ -8,6 +8,9 @@
 
 #include <mpi.h>
 
+// Whether the calling thread has called MPI, and is now in the program's own code.
+bool call_is_between(void);
+
 // Returns whether this call is traced: it is the program's, not one that MPI makes itself.
 bool call_begin(void);
 

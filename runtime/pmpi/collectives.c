@@ -1,6 +1,6 @@
 // Collective calls, each with the bytes that this rank brings to it. Other calls that wait are only timed.
 #include "pmpi/calls.h"
-#include "pmpi/communicators.h"
+#include "pmpi/messages.h"
 
 static void note(MPI_Comm comm, const void *buffer, uint64_t bytes) {
     const struct communicator *communicator = communicator_of(comm);
@@ -62,6 +62,31 @@ WRAP(Alltoall, (SENT, RECEIVED, MPI_Comm comm), (from, count, type, into, room, 
 WRAP(Alltoallv, (SENT_IN_PARTS, RECEIVED_IN_PARTS, MPI_Comm comm),
      (from, counts, starts, type, into, rooms, places, into_type, comm), , note_parts(comm, into, rooms, into_type));
 
+WRAP(Alltoallw,
+     (const void *from, const int counts[], const int starts[], const MPI_Datatype types[], void *into,
+      const int rooms[], const int places[], const MPI_Datatype into_types[], MPI_Comm comm),
+     (from, counts, starts, types, into, rooms, places, into_types, comm), , note(comm, into, 0));
+WRAP(Comm_dup, (MPI_Comm comm, MPI_Comm *copy), (comm, copy), , note(comm, NULL, 0));
+WRAP(Comm_split, (MPI_Comm comm, int colour, int key, MPI_Comm *part), (comm, colour, key, part), ,
+     note(comm, NULL, 0));
+
+// The members of a nonblocking one meet where it completes.
+#define REQUESTED MPI_Comm comm, MPI_Request *request
+#define REMEMBER messages_remember(*request, (struct transfer){communicator_of(comm), .collective = true})
+
+WRAP(Ibarrier, (REQUESTED), (comm, request), , REMEMBER);
+WRAP(Ibcast, (void *buffer, int count, MPI_Datatype type, int root, REQUESTED),
+     (buffer, count, type, root, comm, request), , REMEMBER);
+WRAP(Iallreduce, (const void *from, void *into, int count, MPI_Datatype type, MPI_Op op, REQUESTED),
+     (from, into, count, type, op, comm, request), , REMEMBER);
+WRAP(Ireduce, (const void *from, void *into, int count, MPI_Datatype type, MPI_Op op, int root, REQUESTED),
+     (from, into, count, type, op, root, comm, request), , REMEMBER);
+WRAP(Iallgather, (SENT, RECEIVED, REQUESTED), (from, count, type, into, room, into_type, comm, request), , REMEMBER);
+WRAP(Ialltoall, (SENT, RECEIVED, REQUESTED), (from, count, type, into, room, into_type, comm, request), , REMEMBER);
+
+WRAP(Neighbor_allgather, (SENT, RECEIVED, MPI_Comm comm), (from, count, type, into, room, into_type, comm), , );
+WRAP(Neighbor_allgatherv, (SENT, RECEIVED_IN_PARTS, MPI_Comm comm),
+     (from, count, type, into, rooms, places, into_type, comm), , );
 WRAP(Neighbor_alltoall, (SENT, RECEIVED, MPI_Comm comm), (from, count, type, into, room, into_type, comm), , );
 WRAP(Neighbor_alltoallv, (SENT_IN_PARTS, RECEIVED_IN_PARTS, MPI_Comm comm),
      (from, counts, starts, type, into, rooms, places, into_type, comm), , );
@@ -71,3 +96,7 @@ WRAP(Win_unlock, (int peer, MPI_Win window), (peer, window), , );
 WRAP(Win_flush, (int peer, MPI_Win window), (peer, window), , );
 WRAP(Win_complete, (MPI_Win window), (window), , );
 WRAP(Win_wait, (MPI_Win window), (window), , );
+WRAP(Win_start, (MPI_Group group, int assertion, MPI_Win window), (group, assertion, window), , );
+WRAP(Win_lock_all, (int assertion, MPI_Win window), (assertion, window), , );
+WRAP(Win_unlock_all, (MPI_Win window), (window), , );
+WRAP(Win_flush_all, (MPI_Win window), (window), , );

@@ -1,5 +1,5 @@
 // Follows the program's allocations, so that a message's buffer can be named.
-#include "trace/activity.h"
+#include "pmpi/calls.h"
 #include "trace/allocations.h"
 
 #include <errno.h>
@@ -16,17 +16,15 @@ void __libc_free(void *address);
 
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 
-static bool is_the_programs(void) { return TRACING && trace_header->finished_at == 0 && !activity_is_waiting(); }
-
 static void *noted(void *address, size_t size, uintptr_t caller) {
-    if (is_the_programs()) {
+    if (call_is_between()) {
         allocations_note(address, size, caller);
     }
     return address;
 }
 
 static void note_free(void *address) {
-    if (is_the_programs()) {
+    if (call_is_between()) {
         allocations_note_free(address, malloc_usable_size(address));
     }
 }

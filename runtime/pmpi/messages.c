@@ -91,7 +91,10 @@ void messages_start(MPI_Request request) {
 
 void messages_complete(MPI_Request request, const MPI_Status *status) {
     struct transfer transfer = take(request, false);
-    if (transfer.communicator != NULL && !transfer.sends) {
+    if (transfer.collective) { // its id differs from that of the blocking calls, whose order it need not keep
+        call_note((struct record){0, ~transfer.communicator->id, .count = (uint32_t)transfer.communicator->members,
+                                  .kind = RECORD_COLLECTIVE});
+    } else if (transfer.communicator != NULL && !transfer.sends) {
         messages_note_receive(transfer, status);
     }
 }

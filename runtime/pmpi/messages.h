@@ -10,7 +10,7 @@ struct transfer {
     const void *buffer;
     uint64_t bytes; // of a send, like the next two
     int peer, tag;
-    bool sends, persistent;
+    bool sends, persistent, collective;
 };
 
 void messages_note_send(struct transfer transfer);

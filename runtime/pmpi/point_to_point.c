@@ -53,3 +53,13 @@ WRAP(Sendrecv_replace,
 WRAP(Probe, (int peer, int tag, MPI_Comm comm, MPI_Status *status), (peer, tag, comm, status), , );
 WRAP(Iprobe, (int peer, int tag, MPI_Comm comm, int *found, MPI_Status *status), (peer, tag, comm, found, status), ,
      fruitless = !*found);
+
+// A matched message counts as received when it is found.
+WRAP(Mprobe, (int peer, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status),
+     (peer, tag, comm, message, status), KEEP_STATUS, messages_note_receive(incoming(NULL, comm), status));
+WRAP(
+    Improbe, (int peer, int tag, MPI_Comm comm, int *found, MPI_Message *message, MPI_Status *status),
+    (peer, tag, comm, found, message, status), KEEP_STATUS, fruitless = !*found;
+    if (*found) { messages_note_receive(incoming(NULL, comm), status); });
+WRAP(Mrecv, (void *buffer, int count, MPI_Datatype type, MPI_Message *message, MPI_Status *status),
+     (buffer, count, type, message, status), , );

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -61,7 +62,11 @@ bool recorder_open(struct trace_options options) {
     file = mkdir(options.directory, 0777) == 0 || errno == EEXIST ? file_map_create(path) : -1;
     size_t totals_end = sizeof *trace_header + ((size_t)options.ranks * sizeof trace_header->sent[0]);
     size_t header_bytes = round_up(totals_end + TEXT_BYTES, 64 * KIB);
-    struct trace_header *header = file < 0 ? NULL : file_map_part(file, 0, header_bytes);
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY}; // beyond which a file's growth would kill the process
+    getrlimit(RLIMIT_FSIZE, &limit);
+    errno = file >= 0 ? EFBIG : errno;
+    struct trace_header *header =
+        file < 0 || limit.rlim_cur < header_bytes ? NULL : file_map_part(file, 0, header_bytes);
     if (header == NULL) {
         return false;
     }
@@ -77,7 +82,7 @@ bool recorder_open(struct trace_options options) {
     text.next += strlen(text.next) + 1;
     dl_iterate_phdr(describe_file, &text);
     file_bytes = header_bytes;
-    most_bytes = options.most_bytes > 0 ? options.most_bytes : DEFAULT_MOST_BYTES;
+    most_bytes = min_size(options.most_bytes > 0 ? options.most_bytes : DEFAULT_MOST_BYTES, limit.rlim_cur);
     trace_header = header;
     return true;
 }
@@ -103,7 +108,8 @@ static bool take_chunk(void) {
     }
     int saved_errno = errno;
     size_t offset = atomic_fetch_add(&file_bytes, TRACE_CHUNK_BYTES);
-    struct record *next = offset < most_bytes ? file_map_part(file, offset, TRACE_CHUNK_BYTES) : NULL;
+    struct record *next =
+        offset + TRACE_CHUNK_BYTES <= most_bytes ? file_map_part(file, offset, TRACE_CHUNK_BYTES) : NULL;
     if (next == NULL) {
         trace_header->full_at = recorder_now();
     } else {

@@ -49,12 +49,19 @@ static _Unwind_Reason_Code collect(struct _Unwind_Context *context, void *raw_fr
     return frames->count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+// The unwinder is found as its callback's caller, since its own address may be a stub in the executable.
+static _Unwind_Reason_Code note_caller(struct _Unwind_Context *context, void *caller) {
+    (void)context;
+    *(uintptr_t *)caller = (uintptr_t)__builtin_return_address(0);
+    return _URC_NO_REASON;
+}
+
 void stacks_init(void) {
     executable = code_at(getauxval(AT_ENTRY));
-    unwinder = code_at((uintptr_t)_Unwind_Backtrace);
-    unwinder = unwinder.start == executable.start ? (struct range){0} : unwinder;
     loader = code_at(getauxval(AT_BASE));
-    _Unwind_Backtrace(collect, &(struct frames){0}); // its first call is not fit for a signal handler
+    uintptr_t caller = 0;
+    _Unwind_Backtrace(note_caller, &caller); // its first call is not fit for a signal handler either
+    unwinder = code_at(caller);
 }
 
 bool stacks_is_in_executable(uintptr_t address) { return range_holds(executable, address); }
@@ -78,7 +85,9 @@ void stacks_write(struct record record, uintptr_t origin) {
         return;
     }
     struct frames frames = {.origin = origin};
-    if (!range_holds(unwinder, origin) && !range_holds(loader, origin)) { // which may hold a lock
+    // The loader may hold a lock, and the unwinder be rewriting the stack.
+    bool interrupts = record.kind == RECORD_SAMPLE || record.kind == RECORD_FAULT;
+    if (!interrupts || (!range_holds(unwinder, origin) && !range_holds(loader, origin))) {
         _Unwind_Backtrace(collect, &frames);
     }
     recorder_add(record);

@@ -55,6 +55,7 @@ void trace_settle_locks(void) {
 }
 
 static void settle(void) {
+    criticals = 0; // a lock that is held across loops is no place
     trace_settle_locks();
     if ((outgrow_work[FLOPS] | outgrow_work[BYTES]) != 0) {
         uint64_t now = recorder_now();
@@ -144,6 +145,11 @@ void trace_end_loop(void) {
     activity_place = region_site;
     latest_loop = region_site == 0 ? 0 : latest_loop;
     recorder_write((struct record){recorder_now(), region_site, .kind = RECORD_LOOP_END});
+}
+
+void trace_enter_alone(uintptr_t site) {
+    region_site = site;
+    trace_end_loop();
 }
 
 void trace_begin_lock(uintptr_t site) {

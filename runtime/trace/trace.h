@@ -15,6 +15,9 @@ void trace_begin_barrier(void);
 void trace_enter_region(uintptr_t site, uint32_t number, int size, bool gathered);
 void trace_pass_barrier(int size, bool closing);
 
+// Serial code enters a region of one thread, or with zero leaves it.
+void trace_enter_alone(uintptr_t site);
+
 // Returns how often the thread has begun that loop before.
 uint32_t trace_begin_loop(uintptr_t site);
 void trace_end_loop(void);

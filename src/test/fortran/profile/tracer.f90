@@ -11,7 +11,9 @@ program tracer
   integer :: columns, step, j
   call get_command_argument(1, argument)
   read (argument, *) columns
-  allocate (new(1000, columns), old(1000, columns))
+  allocate (new(1000, 0:columns + 1), old(1000, 0:columns + 1))
+  old(:, 0) = 0
+  old(:, columns + 1) = 0
   mixing = 0.25d0
   !$omp parallel do
   do j = 1, columns
@@ -23,7 +25,7 @@ program tracer
       old(:, j) = new(:, j)
     end do
     !$omp parallel do
-    do j = 2, columns - 1
+    do j = 1, columns
       new(:, j) = old(:, j) + mixing * (old(:, j - 1) + old(:, j + 1))
     end do
   end do

@@ -1,29 +1,12 @@
 package outgrow.profile;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Which variable had an address at a time. Freed memory counts as its last owner's, whose stale pages may still travel. */
+/** Which variable has an address. Freed memory counts as its last owner's, whose stale pages may still travel. */
 final class AddressMap {
-    private record Tenancy(long since, Variable variable) {}
-
-    private record Segment(long end, List<Tenancy> tenancies) {
-        Variable at(long time) {
-            int low = 0;
-            for (int high = tenancies.size() - 1; low < high; ) {
-                int middle = (low + high + 1) >>> 1;
-                if (tenancies.get(middle).since() <= time) {
-                    low = middle;
-                } else {
-                    high = middle - 1;
-                }
-            }
-            return tenancies.get(low).variable();
-        }
-    }
+    private record Segment(long end, Variable variable) {}
 
     interface Visitor {
         void visit(Variable variable, long start, long end);
@@ -31,33 +14,24 @@ final class AddressMap {
 
     private final NavigableMap<Long, Segment> segments = new TreeMap<>();
 
-    /** In order of time. */
-    void add(long start, long end, long time, Variable variable) {
-        splitAt(start);
-        splitAt(end);
-        for (long next = start; next < end; ) {
-            Segment segment = segments.get(next);
-            if (segment == null) {
-                Long following = segments.ceilingKey(next);
-                segment = new Segment(following == null ? end : Math.min(following, end), new ArrayList<>());
-                segments.put(next, segment);
-            }
-            if (segment.tenancies().isEmpty() || segment.tenancies().getLast().variable() != variable) {
-                segment.tenancies().add(new Tenancy(time, variable));
-            }
-            next = segment.end();
+    void put(long start, long end, Variable variable) {
+        if (start < end) {
+            splitAt(start);
+            splitAt(end);
+            segments.subMap(start, end).clear();
+            segments.put(start, new Segment(end, variable));
         }
     }
 
     /** Visits the parts of a range that belong to some variable. */
-    void forEach(long start, long end, long time, Visitor visitor) {
+    void forEach(long start, long end, Visitor visitor) {
         Map.Entry<Long, Segment> entry = segments.floorEntry(start);
         if (entry == null || entry.getValue().end() <= start) {
             entry = segments.higherEntry(start);
         }
         while (entry != null && entry.getKey() < end) {
             Segment segment = entry.getValue();
-            visitor.visit(segment.at(time), Math.max(start, entry.getKey()), Math.min(end, segment.end()));
+            visitor.visit(segment.variable(), Math.max(start, entry.getKey()), Math.min(end, segment.end()));
             entry = segment.end() < end ? segments.higherEntry(entry.getKey()) : null;
         }
     }
@@ -65,9 +39,8 @@ final class AddressMap {
     private void splitAt(long address) {
         Map.Entry<Long, Segment> entry = segments.lowerEntry(address);
         if (entry != null && entry.getValue().end() > address) {
-            List<Tenancy> tenancies = entry.getValue().tenancies();
-            segments.put(address, new Segment(entry.getValue().end(), new ArrayList<>(tenancies)));
-            segments.put(entry.getKey(), new Segment(address, tenancies));
+            segments.put(address, entry.getValue());
+            segments.put(entry.getKey(), new Segment(address, entry.getValue().variable()));
         }
     }
 }

@@ -7,8 +7,6 @@ import java.util.stream.DoubleStream;
 import outgrow.profile.model.Efficiency;
 import outgrow.profile.trace.Lines;
 import outgrow.profile.trace.Location;
-import outgrow.profile.trace.Strand;
-import outgrow.profile.trace.ThreadTrace;
 import outgrow.profile.trace.Trace;
 
 /** All that is found in one run's trace. */
@@ -27,22 +25,19 @@ record Analysis(
         Variables variables = new Variables(trace, program, lines);
         Usage usage = new Usage(trace, lines);
         Ledger ledger = new Ledger(trace, lines, variables);
-        Footprints footprints = new Footprints(lines);
-        Phases phases = new Phases(lines);
+        Footprints footprints = new Footprints(lines, variables);
+        Phases phases = new Phases(lines, usage.threads.size());
         Timeline timeline = new Timeline(trace);
-        int number = 0;
-        for (ThreadTrace thread : trace.threads()) {
-            for (Strand record = trace.follow(thread); record.next(); ) {
-                ledger.read(record);
-                if (thread.runsProgram()) {
-                    usage.read(record, number);
-                    timeline.read(record, number);
-                    footprints.read(record);
-                    phases.read(record);
-                }
+        trace.forEachRecord((record, thread) -> {
+            variables.read(record);
+            ledger.read(record);
+            if (thread >= 0) {
+                usage.read(record, thread);
+                timeline.read(record, thread);
+                footprints.read(record, thread);
+                phases.read(record, thread);
             }
-            number += thread.runsProgram() ? 1 : 0;
-        }
+        });
         Meetings meetings = new Meetings(lines);
         double ideal = Replay.onIdealNetwork(trace, meetings);
         ledger.close(meetings.barrierNs);
@@ -52,7 +47,7 @@ record Analysis(
                 variables,
                 usage,
                 ledger,
-                footprints.volumes(variables, usage),
+                footprints.volumes(),
                 meetings,
                 phases.phases(),
                 timeline.result(),

@@ -20,7 +20,7 @@ public final class Digest {
     public static String of(Report report) {
         StringBuilder text = new StringBuilder();
         text.append(report.program() + ": " + seconds(report.seconds()) + " on " + plural(report.ranks(), "rank") + ", "
-                + plural(report.threads(), "thread") + ". The ranks sent "
+                + plural(report.threads(), "thread") + ". From rank to rank went "
                 + Figures.bytes(report.data().total().bytes()) + " in "
                 + plural(report.data().total().messages(), "message") + ".\n");
         report.warnings().forEach(warning -> text.append(wrap("warning: " + warning, "")));

@@ -3,13 +3,11 @@ package outgrow.profile;
 import static java.util.Comparator.comparingLong;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.stream.LongStream;
 import outgrow.profile.trace.Kind;
 import outgrow.profile.trace.Lines;
 import outgrow.profile.trace.Location;
@@ -49,86 +47,123 @@ final class Footprints {
         }
     }
 
-    private record Touch(
-            long meeting, boolean writes, int rank, Location location, int run, long time, long start, long end) {}
+    private record Touch(long meeting, boolean writes, int rank, Loop loop, Volume volume, long start, long end) {}
 
-    /** Bytes that {@code writer} wrote after a meeting, and the ranks that have them. */
-    private record Span(long end, int writer, long meeting, BitSet holders) {}
+    /** Bytes that a loop wrote on one rank, and the meeting after which each other rank has read them since. */
+    private record Span(long end, Touch write, Map<Integer, Long> readAt) {}
 
-    private final Lines lines;
-    private final List<Touch> touches = new ArrayList<>();
-    private final NavigableMap<Long, Span> spans = new TreeMap<>();
-    private final Map<Location, NavigableMap<Integer, Map<Variable, Volume>>> runs = new HashMap<>();
+    /** One copy of a loop's code. A line has several if it was inlined. */
+    private static final class Loop {
+        final Location location;
+        final NavigableMap<Integer, Map<Variable, Volume>> recorded = new TreeMap<>();
 
-    Footprints(Lines lines) {
-        this.lines = lines;
+        /** For each series of runs that were not recorded, the meetings before its first and its last. */
+        final NavigableMap<Long, Long> unrecorded = new TreeMap<>();
+
+        int runs;
+        private boolean inSeries;
+
+        Loop(Location location) {
+            this.location = location;
+        }
+
+        /** As runtime/openmp/loop_trace.c chooses them. */
+        void noteRun(int run, long meeting) {
+            boolean isRecorded = run < 4 || Integer.bitCount(run & ~1) == 1;
+            if (!isRecorded) {
+                unrecorded.put(inSeries ? unrecorded.lastKey() : meeting, meeting);
+            }
+            inSeries = !isRecorded;
+        }
+
+        boolean ranUnrecorded(long from, long before) {
+            Map.Entry<Long, Long> series = unrecorded.lowerEntry(before);
+            return series != null && series.getValue() >= from;
+        }
     }
 
-    void read(Strand record) {
-        if (record.kind == Kind.TOUCH && touches.size() < MOST_TOUCHES) {
-            touches.add(new Touch(
-                    record.meeting,
-                    record.detail != 0,
-                    record.rank(),
-                    lines.of(record, record.site),
-                    record.count,
-                    record.time,
-                    record.first,
-                    record.second));
+    private final Lines lines;
+    private final Variables variables;
+    private final Map<Long, Loop> loops = new HashMap<>();
+    private final List<Touch> touches = new ArrayList<>();
+    private final NavigableMap<Long, Span> spans = new TreeMap<>();
+
+    Footprints(Lines lines, Variables variables) {
+        this.lines = lines;
+        this.variables = variables;
+    }
+
+    void read(Strand record, int thread) {
+        if (record.kind == Kind.LOOP && thread == 0) {
+            loopOf(record).runs++;
+            loopOf(record).noteRun(record.count, record.meeting);
+        } else if (record.kind == Kind.TOUCH && touches.size() < MOST_TOUCHES) {
+            Loop loop = loopOf(record);
+            Map<Variable, Volume> run = loop.recorded.computeIfAbsent(record.count, _ -> new HashMap<>());
+            variables
+                    .mapOf(0)
+                    .forEach(
+                            record.first,
+                            record.second,
+                            (variable, start, end) -> touches.add(new Touch(
+                                    record.meeting,
+                                    record.detail != 0,
+                                    record.rank(),
+                                    loop,
+                                    run.computeIfAbsent(variable, _ -> new Volume()),
+                                    start,
+                                    end)));
         }
     }
 
     /** Empty if there were too many pieces to follow. */
-    Map<Key, Volume> volumes(Variables variables, Usage usage) {
+    Map<Key, Volume> volumes() {
         Map<Key, Volume> volumes = new HashMap<>();
-        if (touches.size() == MOST_TOUCHES) {
+        if (touches.size() >= MOST_TOUCHES) {
             return volumes;
         }
         // Without a race, nothing is read between the same two barriers in which another rank writes it.
         touches.sort(comparingLong(Touch::meeting).thenComparing(Touch::writes));
-        for (Touch touch : touches) {
-            Map<Variable, Volume> run = runs.computeIfAbsent(touch.location(), _ -> new TreeMap<>())
-                    .computeIfAbsent(touch.run(), _ -> new HashMap<>());
-            variables
-                    .mapOf(0)
-                    .forEach(
-                            touch.start(),
-                            touch.end(),
-                            touch.time(),
-                            (variable, start, end) ->
-                                    play(touch, run.computeIfAbsent(variable, _ -> new Volume()), start, end));
-        }
-        runs.forEach((location, recorded) -> {
-            Usage.Site site = usage.sites.get(location);
-            double all = site == null ? 0 : LongStream.of(site.runs).max().orElse(0);
+        touches.forEach(this::play);
+        for (Loop loop : loops.values()) {
             List<Map<Variable, Volume>> latest =
-                    recorded.descendingMap().values().stream().limit(2).toList();
+                    loop.recorded.descendingMap().values().stream().limit(2).toList();
             latest.forEach(run -> run.forEach(
-                    (variable, volume) -> volumes.computeIfAbsent(new Key(location, variable), _ -> new Volume())
-                            .add(volume, all / latest.size())));
-        });
+                    (variable, volume) -> volumes.computeIfAbsent(new Key(loop.location, variable), _ -> new Volume())
+                            .add(volume, (double) loop.runs / latest.size())));
+        }
         volumes.values().stream().filter(volume -> volume.interleaved).forEach(volume -> volume.halos.clear());
         return volumes;
     }
 
-    private void play(Touch touch, Volume volume, long start, long end) {
-        splitAt(start);
-        splitAt(end);
-        Map<Long, Span> within = spans.subMap(start, end);
+    private Loop loopOf(Strand record) {
+        return loops.computeIfAbsent(record.site, site -> new Loop(lines.of(record, site)));
+    }
+
+    private void play(Touch touch) {
+        splitAt(touch.start());
+        splitAt(touch.end());
+        Map<Long, Span> covered = spans.subMap(touch.start(), touch.end());
+        Volume volume = touch.volume();
         if (touch.writes()) {
-            volume.written += end - start;
-            volume.interleaved |= within.values().stream()
-                    .anyMatch(span -> span.meeting() == touch.meeting() && span.writer() != touch.rank());
-            within.clear();
-            spans.put(start, new Span(end, touch.rank(), touch.meeting(), new BitSet()));
+            volume.written += touch.end() - touch.start();
+            volume.interleaved |= covered.values().stream()
+                    .map(Span::write)
+                    .anyMatch(other -> other.meeting() == touch.meeting() && other.rank() != touch.rank());
+            covered.clear();
+            spans.put(touch.start(), new Span(touch.end(), touch, new HashMap<>(0)));
             return;
         }
-        volume.read += end - start;
-        within.forEach((from, span) -> {
-            if (span.writer() != touch.rank() && !span.holders().get(touch.rank())) {
-                span.holders().set(touch.rank());
-                volume.halos.merge(
-                        new Ledger.Route(span.writer(), touch.rank()), (double) (span.end() - from), Double::sum);
+        volume.read += touch.end() - touch.start();
+        covered.forEach((from, span) -> {
+            if (span.write().rank() != touch.rank()) {
+                Long before = span.readAt().put(touch.rank(), touch.meeting());
+                if (before == null || span.write().loop().ranUnrecorded(before, touch.meeting())) {
+                    volume.halos.merge(
+                            new Ledger.Route(span.write().rank(), touch.rank()),
+                            (double) (span.end() - from),
+                            Double::sum);
+                }
             }
         });
     }
@@ -137,9 +172,8 @@ final class Footprints {
         Map.Entry<Long, Span> entry = spans.lowerEntry(address);
         if (entry != null && entry.getValue().end() > address) {
             Span span = entry.getValue();
-            spans.put(address, new Span(span.end(), span.writer(), span.meeting(), (BitSet)
-                    span.holders().clone()));
-            spans.put(entry.getKey(), new Span(address, span.writer(), span.meeting(), span.holders()));
+            spans.put(address, new Span(span.end(), span.write(), new HashMap<>(span.readAt())));
+            spans.put(entry.getKey(), new Span(address, span.write(), span.readAt()));
         }
     }
 }

@@ -72,13 +72,27 @@ final class Ledger {
     private final Trace trace;
     private final Lines lines;
     private final Variables variables;
-    private final List<Cause> causes = new ArrayList<>();
-    private final List<Transfer> transfers = new ArrayList<>();
+    private final Map<Strand, Wait> underWay = new HashMap<>();
     private final Map<Location, Double> messagesAt = new HashMap<>();
-    private @Nullable Fault fault;
-    private double weight = 1;
+
     private double pageWaits;
     private double explainedPageWaits;
+
+    /** What is known so far of one thread's wait. */
+    private static final class Wait {
+        final List<Cause> causes = new ArrayList<>();
+        final List<Transfer> transfers = new ArrayList<>();
+
+        @Nullable
+        Fault fault;
+
+        double weight = 1;
+
+        void forget() {
+            causes.clear();
+            fault = null;
+        }
+    }
 
     private record Fault(Key key, long address) {}
 
@@ -92,17 +106,18 @@ final class Ledger {
     }
 
     void read(Strand record) {
+        Wait wait = underWay.computeIfAbsent(record, _ -> new Wait());
         switch (record.kind) {
-            case FAULT -> noteFault(record);
-            case MOVE -> noteMove(record);
-            case PAGE_WAIT -> endPageWait(record);
-            case FORK, BARRIER, LOCK, FILE_WAIT, END -> forgetWait();
-            case SEND, RECEIVE, COLLECTIVE -> noteTransfer(record);
-            case CALL -> endCall(record);
+            case FAULT -> noteFault(record, wait);
+            case MOVE -> noteMove(record, wait);
+            case PAGE_WAIT -> endPageWait(record, wait);
+            case FORK, BARRIER, LOCK, FILE_WAIT, END -> wait.forget();
+            case SEND, RECEIVE, COLLECTIVE -> noteTransfer(record, wait);
+            case CALL -> endCall(record, wait);
             default -> {}
         }
         if (!record.thread.runsProgram()) {
-            forgetWait();
+            wait.forget();
         }
     }
 
@@ -165,25 +180,25 @@ final class Ledger {
     }
 
     /** Serial code has no loop to go by, so its faults count at their own lines. */
-    private void noteFault(Strand record) {
+    private void noteFault(Strand record, Wait wait) {
         Location location =
                 record.site == 0 ? lines.of(record, record.framesOr(record.first)) : lines.of(record, record.site);
         Key key = new Key(location, record.serial, variables.at(record, record.second));
-        weight = Move.weightOf(record);
-        sampled |= weight > 1;
-        entry(key).tally.faults += weight;
-        fault = fault == null ? new Fault(key, record.second) : fault;
+        wait.weight = Move.weightOf(record);
+        sampled |= wait.weight > 1;
+        entry(key).tally.faults += wait.weight;
+        wait.fault = wait.fault == null ? new Fault(key, record.second) : wait.fault;
     }
 
-    private void noteMove(Strand record) {
-        weight = Move.weightOf(record);
-        sampled |= weight > 1;
-        Fault cause = Move.arrives(record) ? fault : null;
+    private void noteMove(Strand record, Wait wait) {
+        wait.weight = Move.weightOf(record);
+        sampled |= wait.weight > 1;
+        Fault cause = Move.arrives(record) ? wait.fault : null;
         Location location = cause != null ? cause.key().location() : lines.of(record, record.site);
         int receivers = record.peer == Move.TO_EVERYONE ? trace.rankCount() - 1 : 1;
         messagesAt.merge(location, receivers * Move.messagesOf(record), Double::sum);
         ObjDoubleConsumer<Variable> charge =
-                (variable, share) -> charge(record, new Key(location, record.serial, variable), share, receivers);
+                (variable, share) -> charge(record, wait, new Key(location, record.serial, variable), share, receivers);
         if (cause != null
                 && record.second - record.first == Move.PAGE_BYTES
                 && cause.address() / Move.PAGE_BYTES == record.first / Move.PAGE_BYTES) {
@@ -193,7 +208,7 @@ final class Ledger {
         }
     }
 
-    private void charge(Strand record, Key key, double share, int receivers) {
+    private void charge(Strand record, Wait wait, Key key, double share, int receivers) {
         double bytes = share * Move.bytesOf(record);
         Entry entry = entry(key);
         entry.tally.bytes += receivers * bytes;
@@ -207,7 +222,7 @@ final class Ledger {
             route.messages += share * Move.messagesOf(record);
         }
         if (Move.arrives(record)) {
-            causes.add(new Cause(entry, route, bytes));
+            wait.causes.add(new Cause(entry, route, bytes));
         } else {
             entry.changeBytes += receivers * bytes;
         }
@@ -216,49 +231,44 @@ final class Ledger {
         }
     }
 
-    private void endPageWait(Strand record) {
-        double bytes = causes.stream().mapToDouble(Cause::bytes).sum();
-        double waited = weight * record.waited;
+    private void endPageWait(Strand record, Wait wait) {
+        double bytes = wait.causes.stream().mapToDouble(Cause::bytes).sum();
+        double waited = wait.weight * record.waited;
         pageWaits += record.waited;
         if (bytes > 0) {
-            for (Cause cause : causes) {
+            for (Cause cause : wait.causes) {
                 cause.entry().tally.waited += waited * cause.bytes() / bytes;
                 if (cause.route() != null) {
                     cause.route().waited += waited * cause.bytes() / bytes;
-                    cause.route().faults += fault == null ? 0 : weight * cause.bytes() / bytes;
+                    cause.route().faults += wait.fault == null ? 0 : wait.weight * cause.bytes() / bytes;
                 }
             }
-        } else if (fault != null) {
-            entry(fault.key()).tally.waited += waited;
+        } else if (wait.fault != null) {
+            entry(wait.fault.key()).tally.waited += waited;
         }
-        explainedPageWaits += bytes > 0 || fault != null ? waited : 0;
-        forgetWait();
+        explainedPageWaits += bytes > 0 || wait.fault != null ? waited : 0;
+        wait.forget();
     }
 
-    private void forgetWait() {
-        causes.clear();
-        fault = null;
-    }
-
-    private void noteTransfer(Strand record) {
+    private void noteTransfer(Strand record, Wait wait) {
         Route route = switch (record.kind) {
             case SEND -> new Route(record.rank(), record.peer);
             case RECEIVE -> new Route(record.peer, record.rank());
             default -> null;
         };
         if (record.first != 0) {
-            transfers.add(new Transfer(
+            wait.transfers.add(new Transfer(
                     variables.at(record, record.first), route, record.kind != Kind.RECEIVE, record.second));
         }
     }
 
     /** Bytes and messages count where they are sent, and waiting wherever it happens. */
-    private void endCall(Strand record) {
-        for (Transfer transfer : transfers) {
+    private void endCall(Strand record, Wait wait) {
+        for (Transfer transfer : wait.transfers) {
             Tally part = new Tally();
             part.bytes = transfer.sends() ? transfer.bytes() : 0;
             part.messages = transfer.sends() ? 1 : 0;
-            part.waited = (double) record.waited / transfers.size();
+            part.waited = (double) record.waited / wait.transfers.size();
             entry(new Key(lines.of(record, record.site), false, transfer.variable()))
                     .tally
                     .add(part, 1);
@@ -266,6 +276,6 @@ final class Ledger {
                 route(transfer.variable(), transfer.route()).add(part, 1);
             }
         }
-        transfers.clear();
+        wait.transfers.clear();
     }
 }

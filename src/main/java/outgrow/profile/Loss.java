@@ -16,6 +16,9 @@ record Loss(Cause cause, double ns, Location location, Optional<String> variable
         SERIAL(
                 "serial code",
                 "Make it a parallel loop, with the schedule of the others that use its data, or run it less often. `outgrow explain` says why it was not split."),
+        BLOCKING(
+                "serial waiting",
+                "Read and write large data through netCDF, which all ranks then share, or keep it on a faster disk."),
         LOCK(
                 "critical section",
                 "Let each thread collect its own result and combine them once, with a reduction if one fits."),

@@ -29,6 +29,10 @@ final class Losses {
 
     private static final double ALARMING_NS = 20e6;
     private static final double NOTABLE_SHARE = 0.002;
+    /** The slowest clock that a kernel ticks by. */
+    private static final double LONGEST_SAMPLE_NS = 10e6;
+
+    private static final int MISSED_SAMPLES = 3;
     private static final int MOST_FINDINGS = 20;
 
     private final Analysis analysis;
@@ -120,7 +124,9 @@ final class Losses {
         });
         double samples =
                 computing.values().stream().mapToDouble(Double::doubleValue).sum();
-        computing.replaceAll((_, count) -> count / samples * usage.serialComputed);
+        double sampleNs = Math.min(Ledger.ratio(usage.serialComputed, samples), LONGEST_SAMPLE_NS);
+        computing.replaceAll((_, count) -> count * sampleNs);
+        findBlocking(usage.serialComputed - (samples + MISSED_SAMPLES) * LONGEST_SAMPLE_NS);
         Map<Location, Tally> fetching = new HashMap<>();
         analysis.ledger().entries.forEach((key, entry) -> {
             if (key.serial()) {
@@ -156,6 +162,20 @@ final class Losses {
                 });
     }
 
+    /** Samples count processor time, so they miss what serial code spends asleep. */
+    private void findBlocking(double ns) {
+        usage.serialBefore.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .ifPresent(next -> add(new Loss(
+                        Cause.BLOCKING,
+                        ns * (threads - 1) / threads,
+                        next,
+                        Optional.empty(),
+                        "Serial code" + (next.isKnown() ? ", most of it before this line," : "") + " spends "
+                                + seconds(ns) + " without computing, as in waiting for input or the disk.")));
+    }
+
     /** The lines of one serial loop, or else of one function, make one finding. */
     private Object groupOf(Location line) {
         return analysis.program().loopAround(line).<Object>map(loop -> loop).orElse(line.file() + line.function());
@@ -174,8 +194,8 @@ final class Losses {
                         waited + traffic.waited / threads,
                         location,
                         costliest(key -> key.location().equals(location)),
-                        "The threads take turns here about " + Figures.round((double) uses)
-                                + " times, and its data follows the lock from rank to rank."));
+                        "The threads take turns here about " + Figures.round((double) uses) + " times"
+                                + (traffic.bytes > 0 ? ", and its data follows the lock from rank to rank." : ".")));
             } else if (site.kind.equals("files")) {
                 add(new Loss(
                         Cause.FILES,
@@ -239,6 +259,10 @@ final class Losses {
         double lateness = analysis.meetings().lateness.values().stream()
                 .mapToDouble(Double::doubleValue)
                 .sum();
+        double excessWaiting = usage.sites.entrySet().stream()
+                .mapToDouble(site -> Math.max(
+                        site.getValue().waited - analysis.meetings().lateness.getOrDefault(site.getKey(), 0.0), 0))
+                .sum();
         usage.sites.forEach((location, site) -> {
             double late = analysis.meetings().lateness.getOrDefault(location, 0.0);
             Optional<String> variable = costliest(key -> key.location().equals(location));
@@ -250,7 +274,7 @@ final class Losses {
                     site.kind + " waits for a rank that is still busy."));
             add(new Loss(
                     Cause.TRANSFER,
-                    (site.waited - late) / threads,
+                    1e9 * (run.elapsed() - run.ideal()) * Ledger.ratio(Math.max(site.waited - late, 0), excessWaiting),
                     location,
                     variable,
                     "The " + Figures.plural(LongStream.of(site.runs).sum(), "call") + " of " + site.kind
@@ -263,12 +287,10 @@ final class Losses {
     }
 
     private Optional<String> costliest(Predicate<Ledger.Key> wanted) {
-        return entriesWhere(wanted)
+        return entriesWhere(wanted.and(key -> key.variable() != analysis.variables().unknown))
                 .filter(entry -> entry.getValue().tally.bytes + entry.getValue().tally.waited > 0)
                 .max(comparingDouble(entry -> entry.getValue().tally.waited + entry.getValue().tally.bytes))
-                .map(entry -> entry.getKey().variable())
-                .filter(variable -> variable != analysis.variables().unknown)
-                .map(variable -> variable.name);
+                .map(entry -> entry.getKey().variable().name);
     }
 
     /** The one that the loop writes most of, or else its first array. */

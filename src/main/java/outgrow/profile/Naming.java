@@ -14,6 +14,8 @@ import outgrow.profile.trace.RankTrace;
 
 /** Finds the variable that an allocation was for, from its call stack. */
 final class Naming {
+    private static final int LARGEST_DESCRIPTOR = 256;
+
     private record Identity(String name, Location location) {}
 
     private record Call(int rank, List<Long> stack) {}
@@ -32,13 +34,22 @@ final class Naming {
         this.lines = lines;
     }
 
-    Variable named(String name, Location location) {
-        return variables.computeIfAbsent(new Identity(name, location), _ -> new Variable(name, location, true));
+    /** A global or local variable. A pointer or descriptor is one with the memory that is allocated under its name. */
+    Variable declared(String name, long bytes) {
+        Variable own = variables.computeIfAbsent(
+                new Identity(name, Location.UNKNOWN), _ -> new Variable(name, Location.UNKNOWN, true));
+        return bytes <= LARGEST_DESCRIPTOR ? allocated.getOrDefault(name, own) : own;
     }
 
-    /** A pointer or descriptor counts with the memory that was allocated under its name. */
-    Variable global(String name) {
-        return allocated.getOrDefault(name, named(name, Location.UNKNOWN));
+    private Variable named(String name, Location location) {
+        return variables.computeIfAbsent(new Identity(name, location), _ -> {
+            Variable pointer = variables.get(new Identity(name, Location.UNKNOWN));
+            if (pointer == null || pointer.location.isKnown() || pointer.bytes > LARGEST_DESCRIPTOR) {
+                return new Variable(name, location, true);
+            }
+            pointer.location = location;
+            return pointer;
+        });
     }
 
     Variable standIn(String description) {

@@ -27,15 +27,17 @@ final class Phases {
 
     private final Lines lines;
     private final Map<Ending, Histogram> histograms = new HashMap<>();
-    private long burst;
+    private final long[] bursts;
     private double total;
 
-    Phases(Lines lines) {
+    Phases(Lines lines, int threads) {
         this.lines = lines;
+        bursts = new long[threads];
     }
 
-    void read(Strand record) {
-        burst += record.computed;
+    void read(Strand record, int thread) {
+        bursts[thread] += record.computed;
+        long burst = bursts[thread];
         boolean ends = switch (record.kind) {
             case FORK, BARRIER, CALL, END -> true;
             case LOOP, LOOP_END -> record.meeting == 0;
@@ -49,7 +51,7 @@ final class Phases {
             histogram.counts()[bin]++;
             histogram.times()[bin] += burst;
             total += burst;
-            burst = 0;
+            bursts[thread] = 0;
         }
     }
 

@@ -75,20 +75,19 @@ public record Recording(Environment environment, Path directory) {
                 .filter(environment.variables()::containsKey)
                 .forEach(name ->
                         settings.add(name + "=" + environment.variables().get(name)));
-        if (callsMpiItself(program)) {
+        if (mayCallMpiItself(program)) {
             settings.addAll(MpiTracer.settings(environment));
         }
         return new Launcher(environment, ranks, threads).runWith(settings, program, arguments);
     }
 
-    /** Outgrow's runtime brings its own malloc, and traces itself. */
-    private boolean callsMpiItself(Path program) throws IOException {
+    /** Outgrow's runtime brings its own allocator, and traces itself. */
+    private boolean mayCallMpiItself(Path program) throws IOException {
         Optional<Command> nm = new Tools(environment).binaryTool("nm");
         if (nm.isEmpty()) {
             return false;
         }
         Command.Result symbols = nm.get().with("--dynamic", program.toString()).capture(Duration.ofMinutes(1));
-        return symbols.succeeded()
-                && symbols.text().lines().noneMatch(line -> line.endsWith(" T malloc") || line.endsWith(" W malloc"));
+        return symbols.text().lines().noneMatch(line -> line.endsWith(" W pvalloc"));
     }
 }

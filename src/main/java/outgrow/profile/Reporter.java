@@ -1,5 +1,7 @@
 package outgrow.profile;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +31,7 @@ public record Reporter(Environment environment, boolean weak, Optional<Machine> 
     }
 
     private static final double GOOD_EFFICIENCY = 0.9;
+    private static final double NOTABLE_SHARE = 0.05;
 
     public Report report(List<Path> traces, Export export) throws IOException {
         try (Lines lines = new Lines(new Tools(environment))) {
@@ -90,6 +93,20 @@ public record Reporter(Environment environment, boolean weak, Optional<Machine> 
             warnings.add(
                     analysis.usage().gatheredRegions + " of " + analysis.usage().regions
                             + " regions were too small to spread, and ran on rank 0 alone. OUTGROW_SMALL_REGIONS=spread shows what spreading them costs.");
+        }
+        double inMpi =
+                Ledger.ratio((double) analysis.usage().samplesInMpi, (double) analysis.usage().samples.values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum());
+        if (inMpi > NOTABLE_SHARE) {
+            warnings.add(
+                    Figures.percent(inMpi)
+                            + " of what counts as computing is in MPI calls that are not followed. The annotated source shows where.");
+        }
+        Tally unknown = Tally.sum(analysis.ledger().keysOf(analysis.variables().unknown).stream()
+                .map(key -> requireNonNull(analysis.ledger().entries.get(key)).tally));
+        if (!trace.isPlainMpi() && unknown.waited / analysis.threads() > NOTABLE_SHARE * (double) trace.end()) {
+            warnings.add("Much of the waiting is for memory of unknown origin, such as a checkpoint has brought back.");
         }
         if (machine.isPresent() && machine.flatMap(Network::of).isEmpty()) {
             warnings.add("The machine's file has no network, so nothing is predicted.");

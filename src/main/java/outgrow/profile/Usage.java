@@ -5,10 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import outgrow.profile.trace.Activity;
 import outgrow.profile.trace.Kind;
 import outgrow.profile.trace.Lines;
 import outgrow.profile.trace.Location;
+import outgrow.profile.trace.RankTrace;
 import outgrow.profile.trace.Strand;
 import outgrow.profile.trace.ThreadTrace;
 import outgrow.profile.trace.Trace;
@@ -49,13 +51,17 @@ final class Usage {
     final Map<Activity, Double> waits = new EnumMap<>(Activity.class);
     double serialComputed;
     double serialElapsed;
+    long samplesInMpi;
+
+    /** Serial code's time, by the loop or region that follows it. */
+    final Map<Location, Double> serialBefore = new HashMap<>();
+
     int largestTeam = 1;
     long regions;
     long gatheredRegions;
 
     private final Lines lines;
-    private final Map<Long, String> callNames = new HashMap<>();
-    private int thread = -1;
+    private final Map<Location, String> callNames = new HashMap<>();
 
     Usage(Trace trace, Lines lines) {
         this.lines = lines;
@@ -65,12 +71,8 @@ final class Usage {
         counters = new long[threads.size()][Counter.values().length];
     }
 
-    /** The records of the program's threads, in the order of {@code threads}. */
-    void read(Strand record, int threadNumber) {
-        if (thread != threadNumber) {
-            thread = threadNumber;
-            callNames.clear();
-        }
+    /** {@code thread} is a place in {@code threads}. */
+    void read(Strand record, int thread) {
         if (record.computed > 0 && record.place != 0) {
             siteAt(record, record.place).computed[thread] += record.computed;
         }
@@ -80,20 +82,28 @@ final class Usage {
         }
         if (record.serial) {
             serialComputed += record.computed;
+            if (record.computed > 0) {
+                serialBefore.merge(lines.of(record, record.site), (double) record.computed, Double::sum);
+            }
             serialElapsed += record.computed + (record.kind == Kind.FORK ? 0 : record.waited);
         }
         switch (record.kind) {
             case FORK -> noteFork(record);
-            case LOOP -> visit(record, siteAt(record, record.site), "loop");
-            case LOCK -> visit(record, siteAt(record, record.site), "lock").held += record.second;
-            case CALL -> visit(record, siteAt(record, record.site), callNames.getOrDefault(record.site, "MPI"));
-            case FILE_WAIT -> visit(record, siteAt(lines.of(record, record.framesOr(0))), "files");
-            case NAME -> callNames.put(record.first, record.text());
-            case SAMPLE ->
-                samples.merge(
-                        new Sample(lines.of(record, record.framesOr(record.first)), record.serial, thread),
-                        1L,
-                        Long::sum);
+            case LOOP -> visit(record, thread, siteAt(record, record.site), "loop");
+            case LOCK -> visit(record, thread, siteAt(record, record.site), "lock").held += record.second;
+            case CALL ->
+                visit(
+                        record,
+                        thread,
+                        siteAt(record, record.site),
+                        callNames.getOrDefault(lines.of(record, record.site), "MPI"));
+            case FILE_WAIT -> visit(record, thread, siteAt(lines.of(record, record.framesOr(0))), "files");
+            case NAME -> {
+                if (record.second == 0) {
+                    callNames.put(lines.of(record, record.first), record.text());
+                }
+            }
+            case SAMPLE -> noteSample(record, thread);
             case WORK -> {
                 Site site = siteAt(record, record.site);
                 site.flops += record.first;
@@ -120,6 +130,17 @@ final class Usage {
                 .sum();
     }
 
+    private void noteSample(Strand record, int thread) {
+        long[] stack = record.framesOr(record.first);
+        samples.merge(new Sample(lines.of(record, stack), record.serial, thread), 1L, Long::sum);
+        RankTrace rank = record.thread.rank();
+        if (rank.plainMpi()
+                && rank.images().stream()
+                        .anyMatch(image -> image.isMpi() && LongStream.of(stack).anyMatch(image::holds))) {
+            samplesInMpi++;
+        }
+    }
+
     private void noteFork(Strand record) {
         largestTeam = Math.max(largestTeam, record.count);
         if (record.serial) {
@@ -128,7 +149,7 @@ final class Usage {
         }
     }
 
-    private Site visit(Strand record, Site site, String kind) {
+    private Site visit(Strand record, int thread, Site site, String kind) {
         site.kind = site.kind.equals("loop") ? site.kind : kind;
         site.runs[thread] += record.kind == Kind.LOCK || record.kind == Kind.CALL ? record.count : 1;
         site.waited += record.waited;

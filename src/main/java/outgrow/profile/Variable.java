@@ -5,7 +5,7 @@ import outgrow.profile.trace.Location;
 /** One of the program's variables, or a stand-in for memory that has no name. Each exists once, so identity is equality. */
 final class Variable {
     final String name;
-    final Location location;
+    Location location;
     final boolean isNamed;
 
     /** The most that it has held at once. */

@@ -1,21 +1,15 @@
 package outgrow.profile;
 
 import static java.util.Comparator.comparingDouble;
-import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjDoubleConsumer;
-import org.jspecify.annotations.Nullable;
 import outgrow.profile.trace.Cursor;
-import outgrow.profile.trace.Image;
-import outgrow.profile.trace.Kind;
 import outgrow.profile.trace.Lines;
-import outgrow.profile.trace.Location;
 import outgrow.profile.trace.RankTrace;
 import outgrow.profile.trace.Trace;
 
@@ -23,14 +17,6 @@ import outgrow.profile.trace.Trace;
 final class Variables {
     private static final long TIB = 1L << 40;
     private static final int MOST_ALLOCATIONS = 500;
-
-    private record Change(
-            long time,
-            int rank,
-            long address,
-            long bytes,
-            @Nullable Variable variable,
-            boolean allocates) {}
 
     private record Series(Variable variable, int rank, long bytes) {}
 
@@ -44,6 +30,9 @@ final class Variables {
     final Variable unknown;
 
     private final Trace trace;
+    private final Naming naming;
+    private final Map<Integer, Map<Long, Series>> living = new HashMap<>();
+    private final Map<Variable, Long> held = new HashMap<>();
     private final Variable locals;
     private final Variable threadprivate;
     private final Map<Integer, AddressMap> maps = new HashMap<>();
@@ -51,45 +40,34 @@ final class Variables {
 
     Variables(Trace trace, Program program, Lines lines) {
         this.trace = trace;
-        Naming naming = new Naming(program, lines);
+        naming = new Naming(program, lines);
         unknown = naming.standIn("(unknown)");
         locals = naming.standIn("(local variables)");
         threadprivate = naming.standIn("(threadprivate variables)");
-        List<Change> changes = new ArrayList<>();
-        trace.forEachRecord(record -> {
-            if (record.kind == Kind.ALLOCATE
-                    || record.kind == Kind.FREE
-                    || (record.kind == Kind.NAME && record.second > 0)) {
-                Variable variable = switch (record.kind) {
-                    case ALLOCATE -> naming.allocatedBy(record);
-                    case NAME -> naming.named(record.text(), Location.UNKNOWN);
-                    default -> null;
-                };
-                changes.add(new Change(
-                        record.time,
-                        record.rank(),
-                        record.first,
-                        record.second,
-                        variable,
-                        record.kind == Kind.ALLOCATE));
-            }
-        });
-        addGlobals(lines, naming);
-        changes.sort(comparingLong(Change::time));
-        play(changes);
+        for (RankTrace rank : trace.isPlainMpi() ? trace.ranks() : trace.ranks().subList(0, 1)) {
+            lines.usersImages(rank).stream()
+                    .flatMap(image -> lines.globalsOf(image).stream())
+                    .forEach(global -> name(rank.number(), global.address(), global.bytes(), global.name()));
+        }
+    }
+
+    /** In order of time, so that the map is right for each record. */
+    void read(Cursor record) {
+        switch (record.kind) {
+            case ALLOCATE -> allocate(record, naming.allocatedBy(record));
+            case FREE -> free(record);
+            case NAME -> name(record.rank(), record.first, record.second, record.text());
+            default -> {}
+        }
     }
 
     /** Visits the variables in a range of addresses, with their shares of what is known there. */
     void divide(Cursor record, long start, long end, ObjDoubleConsumer<Variable> visit) {
         AddressMap map = mapOf(record.rank());
         long[] known = {0};
-        map.forEach(start, end, record.time, (_, from, to) -> known[0] += to - from);
+        map.forEach(start, end, (_, from, to) -> known[0] += to - from);
         if (known[0] > 0) {
-            map.forEach(
-                    start,
-                    end,
-                    record.time,
-                    (variable, from, to) -> visit.accept(variable, (double) (to - from) / known[0]));
+            map.forEach(start, end, (variable, from, to) -> visit.accept(variable, (double) (to - from) / known[0]));
         } else {
             boolean shared = !trace.isPlainMpi() && start >= TIB && start < 16 * TIB;
             visit.accept(!shared ? unknown : start < 2 * TIB ? threadprivate : locals, 1);
@@ -129,52 +107,40 @@ final class Variables {
                 .toList();
     }
 
-    private void addGlobals(Lines lines, Naming naming) {
-        for (RankTrace rank : trace.isPlainMpi() ? trace.ranks() : trace.ranks().subList(0, 1)) {
-            for (Image image : lines.usersImages(rank)) {
-                for (Lines.Global global : lines.globalsOf(image)) {
-                    Variable variable = naming.global(global.name());
-                    variable.bytes = Math.max(variable.bytes, global.bytes());
-                    mapOf(rank.number()).add(global.address(), global.address() + global.bytes(), 0, variable);
-                }
-            }
-        }
-    }
-
     private int spaceOf(int rank) {
         return trace.isPlainMpi() ? rank : 0;
     }
 
-    private void play(List<Change> changes) {
-        Map<Integer, Map<Long, Change>> living = new HashMap<>();
-        Map<Variable, Long> held = new HashMap<>();
-        for (Change change : changes) {
-            Map<Long, Change> space = living.computeIfAbsent(spaceOf(change.rank()), _ -> new HashMap<>());
-            Variable variable = change.variable();
-            Change ended = variable == null || change.allocates() ? space.remove(change.address()) : null;
-            if (ended != null) {
-                livesOf(ended).ended++;
-                livesOf(ended).totalNs -= trace.end() - change.time();
-                held.merge(requireNonNull(ended.variable()), -ended.bytes(), Long::sum);
-            }
-            if (variable == null) {
-                continue;
-            }
-            mapOf(change.rank()).add(change.address(), change.address() + change.bytes(), change.time(), variable);
-            variable.bytes = Math.max(
-                    variable.bytes,
-                    change.allocates() ? held.merge(variable, change.bytes(), Long::sum) : change.bytes());
-            if (change.allocates()) {
-                space.put(change.address(), change);
-                Lives all = livesOf(change);
-                all.bornAt = all.count++ == 0 ? change.time() : all.bornAt;
-                all.totalNs += trace.end() - change.time();
-            }
+    private Map<Long, Series> livingFor(Cursor record) {
+        return living.computeIfAbsent(spaceOf(record.rank()), _ -> new HashMap<>());
+    }
+
+    private void name(int rank, long address, long bytes, String name) {
+        if (bytes > 0) {
+            Variable variable = naming.declared(name, bytes);
+            variable.bytes = Math.max(variable.bytes, bytes);
+            mapOf(rank).put(address, address + bytes, variable);
         }
     }
 
-    private Lives livesOf(Change birth) {
-        return lives.computeIfAbsent(
-                new Series(requireNonNull(birth.variable()), birth.rank(), birth.bytes()), _ -> new Lives());
+    private void allocate(Cursor record, Variable variable) {
+        free(record);
+        Series series = new Series(variable, record.rank(), record.second);
+        livingFor(record).put(record.first, series);
+        mapOf(record.rank()).put(record.first, record.first + record.second, variable);
+        variable.bytes = Math.max(variable.bytes, held.merge(variable, record.second, Long::sum));
+        Lives all = lives.computeIfAbsent(series, _ -> new Lives());
+        all.bornAt = all.count++ == 0 ? record.time : all.bornAt;
+        all.totalNs += trace.end() - record.time;
+    }
+
+    private void free(Cursor record) {
+        Series ended = livingFor(record).remove(record.first);
+        if (ended != null) {
+            Lives all = requireNonNull(lives.get(ended));
+            all.ended++;
+            all.totalNs -= trace.end() - record.time;
+            held.merge(ended.variable(), -ended.bytes(), Long::sum);
+        }
     }
 }

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import outgrow.report.Json;
 import outgrow.testing.Browser;
 import outgrow.testing.Outcome;
@@ -148,7 +149,7 @@ class ProfileCommandTest {
         assertThat(report.study().weak()).isTrue();
         assertThat(report.study().runs()).map(Report.Run::threads).containsExactly(2, 4);
         for (String name : List.of("old", "new")) {
-            assertThat(variable(report, name).sizeBytes()).isEqualTo(1000L * 600 * 8);
+            assertThat(variable(report, name).sizeBytes()).isEqualTo(1000L * 602 * 8);
         }
         assertThat(variable(report, "old").halos())
                 .map(Report.Halo::bytes)
@@ -252,9 +253,80 @@ int main(void) {
     }
 
     @Test
-    void aFullTraceKeepsExactTotals() {
-        Shell limited = shell.with("OUTGROW_TRACE", "batch").with("OUTGROW_TRACE_LIMIT", "300K");
-        limited.mpirun(2, "./planted", "counters").expectSuccess();
+    void samplingLeavesExceptionsAlone() {
+        shell.write("throws.cpp", """
+#include <cstdio>
+#include <string>
+int main() {
+    long caught = 0;
+    #pragma omp parallel for reduction(+ : caught)
+    for (int i = 0; i < 600000; i++) {
+        try { std::string text(i % 7, 'x'); throw i; } catch (int) { caught++; }
+    }
+    std::printf("%ld", caught);
+}
+""");
+        assertThat(shell.outgrow("profile", "-n", 1, "-t", 2, "throws.cpp").expectSuccess())
+                .isEqualTo("600000");
+    }
+
+    @Test
+    void countsHalosOfInlinedLoopsThatRunAtOtherRatesThanTheirWriters() {
+        shell.write("rates.c", """
+#include <stdlib.h>
+enum { N = 1026 };
+static double a[N][N], b[N][N];
+static inline __attribute__((always_inline)) void smooth(void) {
+    #pragma omp for
+    for (int i = 1; i < N - 1; i++) for (int j = 0; j < N; j++) b[i][j] = a[i - 1][j] + a[i + 1][j];
+}
+static __attribute__((noinline)) void bump(void) {
+    #pragma omp for
+    for (int i = 1; i < N - 1; i++) for (int j = 0; j < N; j++) a[i][j] += b[i][j];
+}
+int main(void) {
+    #pragma omp parallel
+    for (int step = 0; step < 20; step++) { bump(); bump(); smooth(); bump(); smooth(); }
+    for (int i = 0; i < 40000; i++) { char *volatile scratch = malloc(2000 + rand() % 100000); free(scratch); }
+}
+""");
+        assertThat(variable(profile(shell, "-n", 2, "rates.c"), "a").halos())
+                .map(Report.Halo::bytes)
+                .containsExactly(40L * 1026 * 8, 40L * 1026 * 8);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"alone, serial code, 7", "asleep, serial waiting, 6", "quits, serial code, 10"})
+    void timeOnOneThreadIsALossHoweverItIsSpent(String how, String kind, int line) {
+        shell.write("lonely.c", """
+#include <string.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+    int alone = !strcmp(argv[1], "alone");
+    if (!strcmp(argv[1], "asleep")) usleep(500000);
+    #pragma omp parallel for if (!alone)
+    for (int i = 0; i < 2; i++) { for (volatile long k = 0; k < (alone ? 200000000 : 1); k++) {} }
+    if (!strcmp(argv[1], "quits")) {
+        alarm(1);
+        for (volatile long k = 0;; k++) {}
+    }
+}
+""");
+        shell.outgrow("profile", "-n", 2, "-o", how, "lonely.c", "--", how);
+        Report report = reportIn(how);
+        assertThat(report.study().runs().getFirst().serialShare()).isGreaterThan(0.8);
+        assertThat(List.of(
+                        report.findings().getFirst().kind(),
+                        report.findings().getFirst().location().line()))
+                .containsExactly(kind, line);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"export OUTGROW_TRACE_LIMIT=400K", "ulimit -f 6000"})
+    void aFullTraceKeepsExactTotals(String limit) {
+        shell.with("OUTGROW_TRACE", "batch")
+                .mpirun(2, "bash", "-c", limit + "; exec ./planted counters")
+                .expectSuccess();
         assertThat(shell.outgrow("profile", "--from", "batch").expectSuccess())
                 .contains("The trace was full", "`visits`");
         assertThat(reportIn("batch").data().total().messages()).isGreaterThan(4L * 30 * 2000);

@@ -25,6 +25,14 @@ public record Image(long base, long start, long end, long modifiedSeconds, Path 
         }
     }
 
+    public boolean holds(long address) {
+        return start <= address && address < end;
+    }
+
+    public boolean isMpi() {
+        return String.valueOf(file.getFileName()).startsWith("libmpi");
+    }
+
     public boolean isSystemLibrary() {
         return file.toString()
                 .matches(

@@ -43,7 +43,7 @@ public final class Lines implements AutoCloseable {
     /** The user's lines for an instruction, from the innermost inlined function outwards. */
     public List<Frame> framesAt(RankTrace rank, long address) {
         for (Image image : rank.images()) {
-            if (image.start() <= address && address < image.end()) {
+            if (image.holds(address)) {
                 return symbolizers
                         .computeIfAbsent(image.file(), _ -> new Symbolizer(image))
                         .framesAt(address - image.base());

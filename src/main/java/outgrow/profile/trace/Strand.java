@@ -20,24 +20,29 @@ public final class Strand extends Cursor {
     public long meeting;
 
     private final boolean isMain;
+    private final boolean hasCompany;
     private long accounted;
+    private long lastSample;
+    private boolean ended;
     private long region;
     private long nextPlace;
     private boolean inRegion;
 
-    Strand(ThreadTrace thread, FileChannel channel, long end) {
+    Strand(ThreadTrace thread, FileChannel channel, long end, boolean hasCompany) {
         super(thread, channel, end);
+        this.hasCompany = hasCompany;
         isMain = thread.rank().number() == 0 && thread.index() == 0;
     }
 
     @Override
     public boolean next() {
-        if (!super.next()) {
+        if (ended || !(super.next() || endAtLastSample())) {
             return false;
         }
         place = nextPlace;
         boolean plainMpi = thread.rank().plainMpi();
-        serial = isMain && !inRegion && place == 0 && !plainMpi;
+        // A loop that one thread runs alone is serial code, unless there is no other.
+        serial = isMain && !inRegion && (place == 0 || hasCompany) && !plainMpi;
         boolean running = thread.runsProgram() && (inRegion || isMain || plainMpi);
         computed = 0;
         waited = 0;
@@ -60,6 +65,7 @@ public final class Strand extends Cursor {
             case LOCK -> account(running, Activity.LOCK, first);
             case FILE_WAIT -> account(running, Activity.FILE, first);
             case CALL -> account(running, Activity.MPI, first);
+            case SAMPLE -> lastSample = time;
             default -> {}
         }
         return true;
@@ -72,6 +78,15 @@ public final class Strand extends Cursor {
     /** When {@code waited} ended. It never goes back. */
     public long clock() {
         return accounted;
+    }
+
+    /** A thread that was cut short has computed at least until then. */
+    private boolean endAtLastSample() {
+        ended = true;
+        kind = Kind.END;
+        time = lastSample;
+        site = 0;
+        return lastSample > accounted;
     }
 
     private void enter(long regionSite, boolean inside) {

@@ -1,5 +1,6 @@
 package outgrow.profile.trace;
 
+import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -12,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.ObjIntConsumer;
 import outgrow.diagnostics.Failure;
 import outgrow.report.Figures;
 
@@ -101,14 +104,29 @@ public final class Trace implements AutoCloseable {
     }
 
     public Strand follow(ThreadTrace thread) {
-        return new Strand(thread, channelOf(thread), end);
+        return new Strand(
+                thread,
+                channelOf(thread),
+                end,
+                rankCount() > 1 || threads.stream().anyMatch(other -> other.index() > 0));
     }
 
-    /** Visits all records, one thread after the other. */
-    public void forEachRecord(Consumer<Strand> visit) {
+    /** Visits all records in order of time, each with its thread's place in {@link #programThreads}, or -1. */
+    public void forEachRecord(ObjIntConsumer<Strand> visit) {
+        record Head(Strand record, int number) {}
+        Queue<Head> heads = new PriorityQueue<>(comparingLong((Head head) -> head.record().time));
+        int number = 0;
         for (ThreadTrace thread : threads) {
-            for (Strand strand = follow(thread); strand.next(); ) {
-                visit.accept(strand);
+            Head head = new Head(follow(thread), thread.runsProgram() ? number++ : -1);
+            if (head.record().next()) {
+                heads.add(head);
+            }
+        }
+        while (!heads.isEmpty()) {
+            Head head = heads.remove();
+            visit.accept(head.record(), head.number());
+            if (head.record().next()) {
+                heads.add(head);
             }
         }
     }
@@ -120,10 +138,6 @@ public final class Trace implements AutoCloseable {
 
     public int rankCount() {
         return ranks.getFirst().ranks();
-    }
-
-    public List<ThreadTrace> threads() {
-        return threads;
     }
 
     public List<ThreadTrace> programThreads() {
