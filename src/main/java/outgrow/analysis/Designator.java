@@ -17,7 +17,7 @@ record Designator(String text, Relation relation, Optional<SourceType> type, lon
         HIDDEN
     }
 
-    private static final String THIS = "this";
+    static final String THIS = "this";
 
     Designator moved(long bytes) {
         return new Designator(text, relation, type, offset + bytes, fortran);

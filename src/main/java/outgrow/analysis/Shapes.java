@@ -93,7 +93,7 @@ record Shapes(SourceNames names, Evolution evolution, List<Polynomial> variables
         List<Inner> inner = access.spans().stream()
                 .skip(1)
                 .filter(span -> address.mentions(span.counter()))
-                .map(span -> innerOf(address, span))
+                .map(span -> innerOf(address, span, stride))
                 .toList();
         if (stride.equals(Polynomial.ZERO)) {
             return new Shape.Whole();
@@ -165,12 +165,18 @@ record Shapes(SourceNames names, Evolution evolution, List<Polynomial> variables
         return symbol instanceof Symbol.Operation operation && operation.operator() == Symbol.Operator.REMAINDER;
     }
 
-    private static Inner innerOf(Polynomial address, Span span) {
+    /** Within rows of a fixed length, an unknown factor is the inner loop's step, and says nothing of the order. */
+    private static Inner innerOf(Polynomial address, Span span, Polynomial outer) {
         Polynomial stride = address.slopeIn(span.counter());
+        long row = Math.abs(outer.asNumber().orElse(0));
+        long factor = Strides.leadingTermOf(stride)
+                .map(term -> Math.abs(term.getValue()))
+                .orElse(0L);
+        boolean withinRow = factor < row && Math.log10((double) row) > ELEMENT_DIGITS;
         return new Inner(
                 span.counter(),
                 stride,
-                Strides.digitsOf(stride, address),
+                withinRow ? Math.log10((double) factor) : Strides.digitsOf(stride, address),
                 span.count().asNumber());
     }
 

@@ -163,7 +163,9 @@ public final class SourceNames {
         if (depth == 0 || (own.isPresent() && pointer.evolution().isOutermost() && !alias.test(value))) {
             return own;
         }
-        return derived(pointer, alias, depth - 1).or(() -> own);
+        // A callee's own object is one of its caller's temporaries.
+        return derived(pointer, alias, depth - 1)
+                .or(() -> own.filter(named -> !named.text().equals(Designator.THIS)));
     }
 
     private Optional<Designator> derived(Operand pointer, Predicate<Value> alias, int depth) {

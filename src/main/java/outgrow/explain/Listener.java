@@ -53,7 +53,11 @@ final class Listener implements Decisions {
         Unit now = afresh();
         List<String> names = listings.stream()
                 .filter(listing -> listing.operand(0).opcode() != Opcode.INTEGER_TO_POINTER)
-                .map(listing -> now.names().arrayOf(listing, 0).orElse("a variable"))
+                .map(listing -> Optional.of(listing.operand(0).withoutOffsets())
+                        .filter(Value::isInstruction)
+                        .flatMap(now.names()::variableOf)
+                        .or(() -> now.names().arrayOf(listing, 0))
+                        .orElse("a variable"))
                 .distinct()
                 .toList();
         reductions.add(new Reduction(call.block(), unit.placeOf(call), names));

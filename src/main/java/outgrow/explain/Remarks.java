@@ -27,6 +27,8 @@ record Remarks(Unit unit) {
         }
     }
 
+    private static final String STATIC_GUARD = "_ZGV";
+
     private static final String TURNS = "and each turn on another rank costs a round of messages.";
 
     static Wording accumulated(Value update) {
@@ -94,17 +96,19 @@ record Remarks(Unit unit) {
     }
 
     Wording locked(Value instruction) {
-        String variable = unit.names()
-                .arrayOf(instruction, instruction.opcode() == Opcode.STORE ? 1 : 0)
-                .map(name -> " to `" + name + "`")
-                .orElse("");
-        return new Wording(
-                "atomic",
-                "This atomic access" + variable + " takes a lock that all ranks share.",
-                "This atomic access" + variable
-                        + " is repeated, and cannot be combined with others. It takes a lock that all ranks share, "
-                        + TURNS
-                        + " Try a reduction, or a plain atomic update in the loop itself whose result is not used.");
+        Optional<String> name = unit.names().arrayOf(instruction, instruction.opcode() == Opcode.STORE ? 1 : 0);
+        String subject =
+                "This access" + name.map(found -> " to `" + found + "`").orElse("")
+                        + " is atomic, or to a flag that threads wait for,";
+        String remedy = instruction.opcode() == Opcode.LOAD || instruction.opcode() == Opcode.STORE
+                ? "Try a barrier, or signalling less often."
+                : "Try a reduction, or an update in the loop itself whose result is not used, which can be batched.";
+        if (name.filter(found -> found.startsWith(STATIC_GUARD)).isPresent()) {
+            subject = "This static variable is checked for being initialised on each pass,";
+            remedy = "Try defining it outside the function.";
+        }
+        String plain = subject + " so it takes a lock that all ranks share.";
+        return new Wording("atomic", plain, plain + " That happens again and again, " + TURNS + " " + remedy);
     }
 
     /** Empty for calls that end the program, and for all but the first of a Fortran statement. */

@@ -42,6 +42,9 @@ class LoopsTest {
             #pragma omp parallel for // neighbours
                 for (int i = 2; i < n - 2; i++)
                     for (int d = -2; d <= 2; d++) b[i] += a[i + d];
+            #pragma omp parallel for // unknown step
+                for (int i = 0; i < N; i++)
+                    for (int j = 0; j < N; j += m) grid[i][j] = 0;
             #pragma omp parallel for // reversed
                 for (int i = 0; i < n; i++) b[i] = a[n - 1 - i];
             #pragma omp parallel for // product
@@ -120,6 +123,7 @@ class LoopsTest {
             // end of the row | a     | blocks   | slice i
             // collapsed      | a     | blocks   | row i-1, one halo row before
             // neighbours     | a     | blocks   | elements i-2 to i+2, two halo elements each way
+            // unknown step   | grid  | blocks   | row i
             // reversed       | a     | blocks   | a part that moves steadily with `i`
             // product        | a     | whole    | the same elements for every `i`
             // sparse         | flat  | blocks   | the run of elements that `start` gives for `i`
