@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import outgrow.diagnostics.Failure;
 import outgrow.driver.Command;
 import outgrow.driver.Compilation;
@@ -21,6 +22,8 @@ import outgrow.driver.TemporaryDirectory;
 public final class Explainer {
     /** {@code complaint} is what the compiler or the passes said, if there are no findings. */
     private record Attempt(Compilation compilation, Optional<Findings> findings, String complaint) {}
+
+    private static final int FRAMES_OF_FAULT = 6;
 
     private Explainer() {}
 
@@ -41,7 +44,7 @@ public final class Explainer {
         List<Attempt> attempts = attemptAll(environment, usable);
         attempts.stream()
                 .filter(attempt -> attempt.findings().isEmpty())
-                .map(attempt -> attempt.compilation().source() + " cannot be compiled again, so it is left out: "
+                .map(attempt -> attempt.compilation().source() + " cannot be explained, so it is left out: "
                         + firstError(attempt.complaint()))
                 .forEach(warnings::add);
         return summaryOf(attempts, warnings);
@@ -58,7 +61,7 @@ public final class Explainer {
         if (!failed.isEmpty()) {
             failed.forEach(attempt -> System.err.println(attempt.complaint().strip()));
             throw Failure.of(
-                    failed.getFirst().compilation().words().getLast() + " does not compile, so it cannot be explained",
+                    failed.getFirst().compilation().words().getLast() + " cannot be explained",
                     "Mend the errors above. Give the flags of your build, such as -I and -D, and the sources of the Fortran modules that it uses.");
         }
         return summaryOf(attempts, List.of());
@@ -133,6 +136,16 @@ public final class Explainer {
             return new Attempt(compilation, Optional.empty(), String.valueOf(refusal.getMessage()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } catch (RuntimeException fault) {
+            // One file's fault must not cost the profile of a long run.
+            String where = Stream.of(fault.getStackTrace())
+                    .limit(FRAMES_OF_FAULT)
+                    .toList()
+                    .toString();
+            return new Attempt(
+                    compilation,
+                    Optional.empty(),
+                    "outgrow: error: internal fault; please report it: " + fault + " " + where);
         }
     }
 
