@@ -40,9 +40,13 @@ record LocalRecord(Evolution owner, Value local, long offset) {
 
     /** Empty if it is stored before the loop, and so can be read from memory. */
     Optional<Polynomial> value() {
+        return stored().map(Operand::polynomial);
+    }
+
+    Optional<Operand> stored() {
         List<Value> stores = storesThrough(local, 0).limit(2).toList();
         return stores.size() == 1 && !owner.isGiven(stores.getFirst())
-                ? Optional.of(owner.operand(stores.getFirst(), 0))
+                ? Optional.of(new Operand(owner, stores.getFirst(), 0))
                 : Optional.empty();
     }
 

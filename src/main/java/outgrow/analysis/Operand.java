@@ -28,11 +28,14 @@ record Operand(Evolution evolution, Value user, int index) {
         return new Operand(evolution, value(), position);
     }
 
-    /** The same value on the other side of a call: an argument for a parameter, or what a callee returns. */
+    /** The same value on the other side of a call: an argument, a field of a descriptor that is passed, or a result. */
     Optional<Operand> acrossCall() {
         Value value = value();
         if (value.isParameter()) {
             return evolution.argumentFor(value);
+        }
+        if (value.opcode() == Opcode.LOAD) {
+            return LocalRecord.at(evolution, value.operand(0)).flatMap(LocalRecord::stored);
         }
         return value.opcode() == Opcode.CALL || value.opcode() == Opcode.INVOKE
                 ? evolution.resultOf(value)

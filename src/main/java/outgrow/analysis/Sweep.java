@@ -138,13 +138,32 @@ public final class Sweep {
             if (!instruction.calls("llvm.memset")) {
                 add(step, 1, Use.READ, shapes, count);
             }
+        } else if (instruction.calls("_FortranAAssign")) {
+            addSection(step, 0, Use.WRITE, shapes, count);
+            addSection(step, 1, Use.READ, shapes, count);
         } else if ((opcode == Opcode.CALL || opcode == Opcode.INVOKE) && !Writes.none(instruction)) {
             opaqueCalls.add(instruction);
         }
     }
 
+    private void addSection(Step step, int descriptor, Use use, Shapes shapes, OptionalLong count) {
+        LocalRecord.at(step.evolution(), step.instruction().operand(descriptor))
+                .ifPresent(local -> local.stored()
+                        .ifPresent(data -> local.section(use, step.spans())
+                                .ifPresent(access -> add(access, data, true, shapes, count))));
+    }
+
     private void add(Step step, int operand, Use use, Shapes shapes, OptionalLong count) {
         Operand pointer = new Operand(step.evolution(), step.instruction(), operand);
+        Opcode opcode = step.instruction().opcode();
+        boolean atomic = opcode == Opcode.ATOMIC_UPDATE || opcode == Opcode.COMPARE_EXCHANGE;
+        Access access = atomic
+                ? new Access(pointer.polynomial(), Polynomial.ONE, use, step.spans())
+                : step.access(names.program(), operand, use);
+        add(access, pointer, !atomic, shapes, count);
+    }
+
+    private void add(Access access, Operand pointer, boolean inHint, Shapes shapes, OptionalLong count) {
         List<Value> way = pointer.expression(each -> each.value().type().isPointer()).stream()
                 .map(Operand::value)
                 .filter(value -> value.type().isPointer())
@@ -158,11 +177,6 @@ public final class Sweep {
         if (isSmall(storage) || (parallel && isPrivate(storage))) {
             return;
         }
-        Opcode opcode = step.instruction().opcode();
-        boolean atomic = opcode == Opcode.ATOMIC_UPDATE || opcode == Opcode.COMPARE_EXCHANGE;
-        Access access = atomic
-                ? new Access(pointer.polynomial(), Polynomial.ONE, use, step.spans())
-                : step.access(names.program(), operand, use);
         if (!parallel && variables.isEmpty() && access.size().equals(Polynomial.ONE)) {
             return; // flang's loops over the characters of a string
         }
@@ -172,9 +186,9 @@ public final class Sweep {
                         || way.stream().noneMatch(this::isOwnedByThread))
                 .ifPresent(shape -> touches.add(new Touch(
                         names.designatorOf(pointer, this::isInLoop).map(Designator::arrayName),
-                        use == Use.WRITE,
+                        access.use() == Use.WRITE,
                         shape,
-                        !atomic
+                        inHint
                                 && access.isKnown()
                                 && Region.of(access.uncollapsed(_ -> {}), evolution.rigour())
                                         .isPresent(),

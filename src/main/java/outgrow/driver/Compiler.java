@@ -180,7 +180,12 @@ public final class Compiler {
 
     private void translate(Argument source, String output, Path scratch) throws IOException {
         FrontEnd frontEnd = frontEndFor(source);
-        List<String> flags = arguments.wordsOf(Kind.GENERAL);
+        // A Fortran program may have C files, and clang does not know where modules go.
+        List<String> flags = arguments.ofKind(Kind.GENERAL).stream()
+                .filter(flag -> frontEnd instanceof FlangFrontEnd
+                        || flag.moduleDirectory().isEmpty())
+                .flatMap(flag -> flag.words().stream())
+                .toList();
         if (frontEnd instanceof FlangFrontEnd) {
             GfortranFlags.lostAmong(flags)
                     .forEach(flag -> System.err.println(

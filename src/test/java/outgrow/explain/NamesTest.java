@@ -87,6 +87,10 @@ class NamesTest {
                         total = total + 1
                       end do
                     end do
+                    !$omp parallel do ! sections
+                    do j = 2, n
+                      g%u(:, j) = h(:, j - 1)
+                    end do
                     !$omp parallel do collapse(2)
                     do k = 3, n
                       do j = 1, n
@@ -109,6 +113,7 @@ class NamesTest {
         assertThat(explained.array("reduction", "second").footprint()).isEqualTo("element j");
         assertThat(explained.array("reduction", "z").pattern()).isEqualTo("whole");
         assertThat(explained.loop("reduction").mpi()).contains("MPI_Allreduce(total)");
+        assertThat(explained.array("! sections", "h").footprint()).isEqualTo("column j-1, one halo column before");
         assertThat(explained.array("collapse", "b").footprint()).isEqualTo("plane k-2, two halo planes before");
     }
 }
