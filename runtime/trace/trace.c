@@ -180,7 +180,9 @@ void trace_got_lock(bool critical) {
 }
 
 void trace_leave_critical(void) {
-    if (criticals == 0 || --criticals > 0) {
+    bool outermost = criticals == 1;
+    criticals -= criticals > 0;
+    if (!outermost) {
         return;
     }
     if (lock_uses.count == 0) { // a fault in the section has settled it
