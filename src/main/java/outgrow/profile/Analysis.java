@@ -72,7 +72,7 @@ record Analysis(
     }
 
     boolean isLock(Location location) {
-        return usage.sites.get(location) instanceof Usage.Site site && site.kind.equals("lock");
+        return usage.at(location).filter(site -> site.kind.equals("lock")).isPresent();
     }
 
     Efficiency.Run run() {
@@ -80,7 +80,7 @@ record Analysis(
         double useful = Math.max(DoubleStream.of(usage.useful).sum(), 1);
         // A small team that moves to rank 0 and back has had more threads than it has members.
         most = Math.max(most, useful / threads());
-        double elapsed = Math.max(trace.end(), most);
+        double elapsed = Math.max((double) trace.end(), most);
         Optional<Efficiency.Counts> counts = Optional.of(new Efficiency.Counts(
                         usage.total(Usage.Counter.INSTRUCTIONS), usage.total(Usage.Counter.CYCLES)))
                 .filter(found -> found.instructions() > 0 && found.cycles() > 0);

@@ -126,10 +126,18 @@ final class Ledger {
         Tally found = Tally.sum(entries.values().stream().map(entry -> entry.tally));
         boolean scales = sampled && trace.isComplete();
         double bytes = scales
-                ? ratio(trace.ranks().stream().mapToLong(RankTrace::dataBytes).sum(), found.bytes)
+                ? ratio(
+                        (double) trace.ranks().stream()
+                                .mapToLong(RankTrace::dataBytes)
+                                .sum(),
+                        found.bytes)
                 : 1;
         double faults = scales
-                ? ratio(trace.ranks().stream().mapToLong(RankTrace::faults).sum(), found.faults)
+                ? ratio(
+                        (double) trace.ranks().stream()
+                                .mapToLong(RankTrace::faults)
+                                .sum(),
+                        found.faults)
                 : 1;
         double waits = sampled ? ratio(pageWaits, explainedPageWaits) : 1;
         Stream.concat(

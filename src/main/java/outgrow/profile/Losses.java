@@ -62,14 +62,14 @@ final class Losses {
                 .map(all::findingOf)
                 .filter(finding -> finding.share() >= NOTABLE_SHARE)
                 .sorted(Comparator.comparing(Report.Finding::alarm)
-                        .thenComparing(Report.Finding::seconds)
+                        .thenComparingDouble(Report.Finding::seconds)
                         .reversed())
                 .limit(MOST_FINDINGS)
                 .toList();
     }
 
     private Report.Finding findingOf(Loss loss) {
-        double ns = Math.min(loss.ns(), analysis.trace().end());
+        double ns = Math.min(loss.ns(), (double) analysis.trace().end());
         double share = ns / analysis.trace().end();
         boolean alarm = ns >= ALARMING_NS
                 && share >= (loss.cause() == Cause.SHIFTING_IMBALANCE ? ALARMING_SHARE_IF_SHIFTING : ALARMING_SHARE);
@@ -104,7 +104,9 @@ final class Losses {
                     variable,
                     "Here " + usage.threads.get(here.busiest().getKey()).name() + " computes for " + seconds(most)
                             + ", and the mean thread for " + seconds(here.mean()) + "."));
-            if (!(usage.sites.get(location) instanceof Usage.Site site && site.held > most - here.mean())) {
+            if (usage.at(location)
+                    .filter(site -> site.held > most - here.mean())
+                    .isEmpty()) {
                 add(new Loss(
                         Cause.SHIFTING_IMBALANCE,
                         here.slowest - most,
@@ -297,9 +299,8 @@ final class Losses {
     private Optional<String> mainVariableAt(Location location) {
         return analysis.volumes().entrySet().stream()
                 .filter(entry -> entry.getKey().location().equals(location))
-                .max(Comparator.comparing(
-                                (Map.Entry<Footprints.Key, Footprints.Volume> entry) -> entry.getValue().written)
-                        .thenComparing(entry -> entry.getValue().read))
+                .max(comparingDouble((Map.Entry<Footprints.Key, Footprints.Volume> entry) -> entry.getValue().written)
+                        .thenComparingDouble(entry -> entry.getValue().read))
                 .map(entry -> entry.getKey().variable().name)
                 .or(() -> analysis.program()
                         .loopAround(location)

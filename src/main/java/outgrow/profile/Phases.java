@@ -23,7 +23,10 @@ final class Phases {
 
     private record Ending(Location location, boolean serial) {}
 
-    private record Histogram(long[] counts, double[] times) {}
+    private static final class Histogram {
+        final long[] counts = new long[BINS];
+        final double[] times = new double[BINS];
+    }
 
     private final Lines lines;
     private final Map<Ending, Histogram> histograms = new HashMap<>();
@@ -45,11 +48,10 @@ final class Phases {
         };
         if (ends && burst > 0) {
             Location location = lines.of(record, record.kind == Kind.LOOP_END ? record.place : record.site);
-            Histogram histogram = histograms.computeIfAbsent(
-                    new Ending(location, record.serial), _ -> new Histogram(new long[BINS], new double[BINS]));
-            int bin = Math.min((int) (BINS_FOR_A_DOUBLING * Math.log(burst) / Math.log(2)), BINS - 1);
-            histogram.counts()[bin]++;
-            histogram.times()[bin] += burst;
+            Histogram histogram = histograms.computeIfAbsent(new Ending(location, record.serial), _ -> new Histogram());
+            int bin = Math.min((int) (BINS_FOR_A_DOUBLING * Math.log((double) burst) / Math.log(2)), BINS - 1);
+            histogram.counts[bin]++;
+            histogram.times[bin] += burst;
             total += burst;
             bursts[thread] = 0;
         }
@@ -59,13 +61,13 @@ final class Phases {
     List<Report.Phase> phases() {
         List<Report.Phase> phases = new ArrayList<>();
         histograms.forEach((ending, histogram) -> {
-            double dense = DENSE_SHARE * DoubleStream.of(histogram.times()).sum();
+            double dense = DENSE_SHARE * DoubleStream.of(histogram.times).sum();
             long count = 0;
             double time = 0;
             for (int bin = 0; bin <= BINS; bin++) {
-                if (bin < BINS && histogram.times()[bin] >= dense) {
-                    count += histogram.counts()[bin];
-                    time += histogram.times()[bin];
+                if (bin < BINS && histogram.times[bin] >= dense) {
+                    count += histogram.counts[bin];
+                    time += histogram.times[bin];
                 } else if (count > 0) {
                     phases.add(new Report.Phase(
                             ending.location(), ending.serial(), count, time / count / 1e9, time / total));

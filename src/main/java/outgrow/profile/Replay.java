@@ -59,7 +59,7 @@ final class Replay {
 
     private record Channel(long communicator, int from, int to, int tag) implements Step {}
 
-    private record Send(Channel channel, long bytes) implements Step {}
+    private record Send(Channel channel, double bytes) implements Step {}
 
     private record Join(long id, int members, double bytes) implements Step {}
 
@@ -155,10 +155,10 @@ final class Replay {
             }
             case FORK, BARRIER -> runner.steps.add(new Join(record.second, record.count, runner.changeBytes));
             case SEND ->
-                runner.ofCall.add(
-                        new Send(new Channel(record.site, record.rank(), record.peer, record.count), record.second));
+                runner.ofCall.add(new Send(
+                        new Channel(record.site, record.rank(), record.peer, record.count), (double) record.second));
             case RECEIVE -> runner.ofCall.add(new Channel(record.site, record.peer, record.rank(), record.count));
-            case COLLECTIVE -> runner.ofCall.add(new Join(record.site, record.count, record.second));
+            case COLLECTIVE -> runner.ofCall.add(new Join(record.site, record.count, (double) record.second));
             case CALL -> {
                 runner.steps.addAll(runner.ofCall);
                 runner.steps.add(new Finish(runner.clock));

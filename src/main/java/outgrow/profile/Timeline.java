@@ -27,6 +27,7 @@ final class Timeline {
         times = new double[Math.ceilDiv(threads.size(), threadsInARow)][Activity.values().length][SLICES];
     }
 
+    @SuppressWarnings("EnumOrdinal") // the report lists them in this order
     void read(Strand record, int thread) {
         double[][] row = times[thread / threadsInARow];
         long waitStart = record.clock() - record.waited;
@@ -42,7 +43,7 @@ final class Timeline {
 
     private void add(double[] slices, long start, long end) {
         for (int slice = (int) (start / sliceNs); start < end && slice < SLICES && slice * sliceNs < end; slice++) {
-            slices[slice] += Math.min(end, (slice + 1) * sliceNs) - Math.max(start, slice * sliceNs);
+            slices[slice] += Math.min((double) end, (slice + 1) * sliceNs) - Math.max((double) start, slice * sliceNs);
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import outgrow.profile.trace.Activity;
@@ -71,7 +72,7 @@ final class Usage {
         counters = new long[threads.size()][Counter.values().length];
     }
 
-    /** {@code thread} is a place in {@code threads}. */
+    /** {@code thread} is a place in {@link #threads}. */
     void read(Strand record, int thread) {
         if (record.computed > 0 && record.place != 0) {
             siteAt(record, record.place).computed[thread] += record.computed;
@@ -120,6 +121,11 @@ final class Usage {
         }
     }
 
+    Optional<Site> at(Location location) {
+        return Optional.ofNullable(sites.get(location));
+    }
+
+    @SuppressWarnings("EnumOrdinal") // the trace numbers them in this order
     long count(int threadNumber, Counter counter) {
         return counters[threadNumber][counter.ordinal()];
     }
