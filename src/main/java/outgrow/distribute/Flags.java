@@ -72,7 +72,7 @@ final class Flags {
     }
 
     /** Equal for two computations of one pointer. */
-    private static Object nameOf(Value pointer) {
+    static Object nameOf(Value pointer) {
         return switch (pointer.opcode()) {
             case LOAD, ELEMENT_POINTER ->
                 pointer.operands().stream().map(Flags::nameOf).toList();

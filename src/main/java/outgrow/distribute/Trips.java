@@ -9,6 +9,7 @@ import outgrow.analysis.ControlFlow;
 import outgrow.analysis.Loop;
 import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
+import outgrow.llvm.Comparison;
 import outgrow.llvm.IrModule;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
@@ -42,7 +43,9 @@ final class Trips {
         for (Block exit : exitsOf(loop)) {
             Builder builder = atTopOf(exit);
             Value distance = builder.toWord(builder.binary(
-                    Opcode.SUBTRACT, stepping.get().phi(), stepping.get().start()));
+                    Opcode.SUBTRACT,
+                    tabulatedEndOf(loop, stepping.get()).orElse(stepping.get().phi()),
+                    stepping.get().start()));
             add(
                     builder,
                     counter,
@@ -98,6 +101,43 @@ final class Trips {
                 .filter(phi -> phi.type().bits() >= Integer.SIZE && phi.type().isWord() && isTested(phi))
                 .flatMap(phi -> steppingOf(loop, phi).stream())
                 .findFirst();
+    }
+
+    /**
+     * The bound of {@code for (k = start[r]; k < start[r + 1]; k++)}, which is never below its start. Such loops are short,
+     * and working out the variable's last value would cost several instructions for each row.
+     */
+    private Optional<Value> tabulatedEndOf(Loop loop, Stepping stepping) {
+        boolean leftByTest = loop.blocks().stream()
+                .allMatch(block -> block.equals(loop.header()) || loop.blocks().containsAll(block.successors()));
+        return loop.header()
+                .terminator()
+                .condition()
+                .filter(test -> leftByTest
+                        && stepping.step() == 1
+                        && test.opcode() == Opcode.COMPARE
+                        && test.comparison() == Comparison.LESS
+                        && test.operand(0).equals(stepping.phi()))
+                .map(test -> test.operand(1))
+                .filter(end -> end.opcode() == Opcode.LOAD && isNextEntry(end, stepping.start()));
+    }
+
+    private static boolean isNextEntry(Value end, Value start) {
+        if (start.opcode() != Opcode.LOAD
+                || end.operand(0).opcode() != Opcode.ELEMENT_POINTER
+                || start.operand(0).opcode() != Opcode.ELEMENT_POINTER) {
+            return false;
+        }
+        Value next = unextended(end.operand(0).operands().getLast());
+        return next.opcode() == Opcode.ADD
+                && next.operand(0).equals(unextended(start.operand(0).operands().getLast()))
+                && next.operand(1).asNumber().orElse(0) == 1
+                && Flags.nameOf(end.operand(0).operand(0))
+                        .equals(Flags.nameOf(start.operand(0).operand(0)));
+    }
+
+    private static Value unextended(Value index) {
+        return index.opcode() == Opcode.SIGN_EXTEND || index.opcode() == Opcode.ZERO_EXTEND ? index.operand(0) : index;
     }
 
     private static boolean isTested(Value value) {

@@ -73,6 +73,13 @@ class ProfilingTest {
                     for (long i = 0; i < 100; i++)
                         for (int m = 0; m < 5; m++) a[5 * i + m] *= 2;
                     report("short");
+                    int *start = malloc(n * sizeof *start);
+                    for (int r = 0; r < n; r++) start[r] = 3 * r;
+                    report("table");
+                #pragma omp parallel for
+                    for (int r = 0; r < 100; r++)
+                        for (int k = start[r]; k < start[r + 1]; k++) b[k] = a[k] * 2;
+                    report("sparse");
                 }
                 """);
         assertThat(linesOf("cc", source))
@@ -82,7 +89,8 @@ class ProfilingTest {
                         "collapsed 10000 20000 10000 160000",
                         "callee 300 200 0 800",
                         "fields 200 200 100 2400",
-                        "short 500 500 500 8000")
+                        "short 500 500 500 8000",
+                        "sparse 300 400 300 5200")
                 .contains("local sum 8", "local table 56", "local in 8");
     }
 
