@@ -70,7 +70,7 @@ final class JobOptions {
             throw Failure.misuse("nothing to " + command.name(), example + "model.c -- 100");
         }
         if (ranks.isEmpty()) {
-            throw Failure.misuse("-n RANKS is missing", example + "model.c");
+            throw Failure.misuse("-n or --ranks is missing", example + "model.c");
         }
         if (ranks.stream().anyMatch(count -> count < 1) || (threads != null && threads < 1)) {
             throw Failure.misuse("-n and -t must be at least 1", example + "-t 4 model.c");

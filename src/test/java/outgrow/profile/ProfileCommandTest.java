@@ -356,7 +356,7 @@ int main(int argc, char **argv) {
     @CsvSource(
             delimiter = '|',
             value = {
-                "./jacobi | -n RANKS is missing",
+                "./jacobi | --ranks is missing",
                 "-n 2,2 ./jacobi | twice",
                 "-n 1,2 --sizes 5 ./jacobi -- {} | a size for each rank count",
                 "-n 2 --place heat ./jacobi | as in --place u,v=pcram",
