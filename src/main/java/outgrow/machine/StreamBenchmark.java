@@ -17,6 +17,9 @@ final class StreamBenchmark {
     /** Keeps the three arrays off the same sets of a cache. */
     private static final int STAGGER_BYTES = 64 * 21;
 
+    /** A virtual machine's cores may move while they rest, so one short pass can be luckier than any program. */
+    private static final int PASSES_OF_TRIAD = 16;
+
     private StreamBenchmark() {}
 
     /** Each array is four times as large as all of the last-level cache. */
@@ -49,10 +52,18 @@ final class StreamBenchmark {
         try (Bench.Area area = bench.new Area(3 * arrayBytes)) {
             ToDoubleFunction<String> pass = name -> {
                 Library.Routine kernel = bench.kernels.routine("stream_" + name);
+                int passes = name.equals("triad") && threads == bench.cores() ? PASSES_OF_TRIAD : 1;
                 return bench.onCores(threads, thread -> {
-                    long a = area.start + thread * each * Double.BYTES;
-                    kernel.call(a, a + arrayBytes, a + 2 * arrayBytes, Math.min(each, elements - thread * each));
-                });
+                            long a = area.start + thread * each * Double.BYTES;
+                            for (int i = 0; i < passes; i++) {
+                                kernel.call(
+                                        a,
+                                        a + arrayBytes,
+                                        a + 2 * arrayBytes,
+                                        Math.min(each, elements - thread * each));
+                            }
+                        })
+                        / passes;
             };
             var _ = pass.applyAsDouble("start");
             List<double[]> rounds = new ArrayList<>();
