@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #define HEAP_BYTES (64 * GIB)
-#define STALE_LIMIT (16 * MIB)
 
 PER_THREAD bool allocates_shared;
 
 static struct heap heap;
+static _Atomic size_t stale_limit = 16 * MIB;
 
 // The dynamic loader makes the first call, before there is a second thread.
 struct heap *private_heap(void) {
@@ -38,6 +38,8 @@ void *private_allocate(size_t size) {
 
 void *private_zeroed(size_t size) { return memset(private_allocate(size), 0, size); }
 
+void private_heap_keep_at_most(size_t stale_bytes) { stale_limit = min_size(stale_limit, stale_bytes); }
+
 void private_free(void *address) {
     if (address == NULL) {
         return;
@@ -45,7 +47,7 @@ void private_free(void *address) {
     if (!range_holds(heap.addresses, (uintptr_t)address) || !heap_free(&heap, address)) {
         fail("free() got %p, which malloc() did not return on this rank, or which is free already", address);
     }
-    while (heap.stale_bytes > STALE_LIMIT) {
+    while (heap.stale_bytes > stale_limit) {
         struct range run = heap_withdraw_stale(&heap);
         mapping_discard(run);
         heap_return_zeroed(&heap, run);

@@ -19,3 +19,6 @@ void *private_zeroed(size_t size);
 
 // Accepts null.
 void private_free(void *address);
+
+// Freed memory stays resident for the next allocation, up to 16 MiB or this.
+void private_heap_keep_at_most(size_t stale_bytes);

@@ -1,5 +1,6 @@
 #include "memory/budget.h"
 
+#include "base/private_heap.h"
 #include "memory/directory.h"
 #include "os/machine.h"
 
@@ -28,6 +29,7 @@ void budget_init(size_t bytes, bool given) {
              size_text(bytes).text, size_text(overhead + SMALLEST_USEFUL).text);
     }
     usable = bytes - overhead;
+    private_heap_keep_at_most(usable / PARTS_OF_SHARE);
 }
 
 static void raise_to(_Atomic size_t *peak, size_t value) {

@@ -138,6 +138,7 @@ void transport_send(int to, struct buffer *message) {
         send_buffer(to, message, TAG_MESSAGE);
         return;
     }
+    finish_sends(); // or a rank that always finds the next request waiting would keep all its replies
     struct buffer announcement = {0};
     BUFFER_PUSH(&announcement, size_t, message->size);
     send_buffer(to, &announcement, TAG_ANNOUNCEMENT);

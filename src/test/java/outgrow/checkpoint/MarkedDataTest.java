@@ -79,7 +79,7 @@ class MarkedDataTest {
         Shell shell =
                 shell().with("OUTGROW_MEMORY", "100M").with("OUTGROW_PAGES", pages.equals("mprotect") ? pages : "");
         Path program = Subject.of("src/test/c/checkpoint/large.c").distributed();
-        assertThat(Metrics.of(shell, 2, program, 240).ranks()).allMatch(rank -> rank.peakBytes() < 110 << 20);
+        assertThat(Metrics.of(shell, 2, program, 240).ranks()).allMatch(rank -> rank.peakBytes() < 100 << 20);
         assertThat(shell.mpirun(1, program, 240).expectSuccess()).isEqualTo("round 2, 0 wrong, status 0\n");
     }
 
