@@ -46,6 +46,8 @@ class ArchitectureTest {
                 .definedBy("outgrow.machine")
                 .layer("report")
                 .definedBy("outgrow.report")
+                .layer("mesh")
+                .definedBy("outgrow.mesh")
                 .layer("compress")
                 .definedBy("outgrow.compress")
                 .layer("driver")
@@ -64,6 +66,7 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers(
                         "verify",
                         "checkpoint",
+                        "mesh",
                         "compress",
                         "profile",
                         "explain",
@@ -80,6 +83,8 @@ class ArchitectureTest {
                 .whereLayer("report")
                 .mayOnlyAccessLayers("diagnostics")
                 .whereLayer("checkpoint")
+                .mayOnlyAccessLayers("compress", "driver", "diagnostics")
+                .whereLayer("mesh")
                 .mayOnlyAccessLayers("compress", "driver", "diagnostics")
                 .whereLayer("compress")
                 .mayOnlyAccessLayers("driver", "diagnostics")

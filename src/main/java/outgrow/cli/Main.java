@@ -24,6 +24,7 @@ import picocli.CommandLine.Command;
             VerifyCommand.class,
             ExplainCommand.class,
             ProfileCommand.class,
+            GridCommand.class,
             CompressCommand.class,
             DecompressCommand.class,
             PatternCommand.class,

@@ -22,12 +22,14 @@ record NetcdfFile(Native library, int id, Path label, boolean writing) implement
     private static final int NO_FILTER = -136;
 
     static NetcdfFile open(Native library, Path path, Path label) {
+        return open(library, path, label, "Name a complete netCDF file, a .csv file, or a raw array with --shape.");
+    }
+
+    static NetcdfFile open(Native library, Path path, Path label, String remedy) {
         int[] id = {0};
         int status = library.call("nc_open", path.toAbsolutePath(), 0, id);
         if (status != 0) {
-            throw Failure.of(
-                    "cannot read " + label + ": " + library.text("nc_strerror", status),
-                    "Name a complete netCDF file, a .csv file, or a raw array with --shape.");
+            throw Failure.of("cannot read " + label + ": " + library.text("nc_strerror", status), remedy);
         }
         return new NetcdfFile(library, id[0], label, false);
     }
