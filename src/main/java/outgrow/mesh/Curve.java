@@ -33,7 +33,8 @@ final class Curve {
     }
 
     static Curve through(Triangles triangles) {
-        Points points = triangles.vertices;
+        int[] used = triangles.usedVertices().toArray();
+        Points points = Points.of(used.length, i -> triangles.vertices.get(used[i]));
         Vector middle = IntStream.range(0, points.count())
                 .mapToObj(points::get)
                 .reduce(new Vector(0, 0, 0), Vector::plus)

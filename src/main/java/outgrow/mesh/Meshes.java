@@ -94,7 +94,8 @@ public final class Meshes {
             throw Failure.of(
                     "%d cells need %d MiB of memory, and Java may use %d"
                             .formatted(cells, bytes >> 20, Runtime.getRuntime().maxMemory() >> 20),
-                    "Use a coarser grid, or set JDK_JAVA_OPTIONS=-Xmx%dg.".formatted((bytes * 11 / 10 >> 30) + 1));
+                    "Use a coarser grid, or set JDK_JAVA_OPTIONS=-Xmx%dg."
+                            .formatted(Math.ceilDiv(bytes * 11 / 10, 1L << 30)));
         }
         return (int) cells;
     }

@@ -1,5 +1,6 @@
 package outgrow.mesh;
 
+import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /**
@@ -55,12 +56,17 @@ final class Triangles {
         return Vector.area(corner(3 * cell), corner(3 * cell + 1), corner(3 * cell + 2));
     }
 
+    /** A part that was cut from a larger grid may keep all of its vertices. */
+    IntStream usedVertices() {
+        BitSet used = new BitSet(vertices.count());
+        IntStream.of(cornerVertices).forEach(used::set);
+        return used.stream();
+    }
+
     /** Also drops the vertices that no cell has. */
     Triangles along(Curve curve) {
-        boolean[] used = new boolean[vertices.count()];
-        IntStream.of(cornerVertices).forEach(vertex -> used[vertex] = true);
-        int[] vertexOrder = curve.sort(IntStream.range(0, used.length).filter(vertex -> used[vertex]), vertices::get);
-        int[] renumbered = new int[used.length];
+        int[] vertexOrder = curve.sort(usedVertices(), vertices::get);
+        int[] renumbered = new int[vertices.count()];
         for (int i = 0; i < vertexOrder.length; i++) {
             renumbered[vertexOrder[i]] = i;
         }
