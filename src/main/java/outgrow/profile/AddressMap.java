@@ -3,6 +3,7 @@ package outgrow.profile;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Which variable has an address. Freed memory counts as its last owner's, whose stale pages may still travel. */
 final class AddressMap {
@@ -21,6 +22,15 @@ final class AddressMap {
             segments.subMap(start, end).clear();
             segments.put(start, new Segment(end, variable));
         }
+    }
+
+    /** Null unless one variable has the whole range. */
+    @Nullable
+    Variable ownerOf(long start, long end) {
+        Map.Entry<Long, Segment> entry = segments.floorEntry(start);
+        return entry != null && start < end && end <= entry.getValue().end()
+                ? entry.getValue().variable()
+                : null;
     }
 
     /** Visits the parts of a range that belong to some variable. */

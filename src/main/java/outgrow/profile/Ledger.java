@@ -20,7 +20,21 @@ final class Ledger {
     private static final int MOST_WATCHED_PAGES = 20_000;
     private static final int SEVERAL_WRITERS = -1;
 
-    record Key(Location location, boolean serial, Variable variable) {}
+    /** Its methods are written out for speed, like {@link Location}'s. */
+    record Key(Location location, boolean serial, Variable variable) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Key that
+                    && variable == that.variable
+                    && serial == that.serial
+                    && location.equals(that.location);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * location.hashCode() + variable.name.hashCode();
+        }
+    }
 
     record Route(int from, int to) {}
 
@@ -177,10 +191,13 @@ final class Ledger {
     }
 
     private Entry entry(Key key) {
-        return entries.computeIfAbsent(key, _ -> {
+        Entry entry = entries.get(key);
+        if (entry == null) {
+            entry = new Entry();
+            entries.put(key, entry);
             keys.computeIfAbsent(key.variable(), _ -> new ArrayList<>()).add(key);
-            return new Entry();
-        });
+        }
+        return entry;
     }
 
     private Tally route(Variable variable, Route route) {

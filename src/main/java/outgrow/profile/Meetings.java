@@ -1,7 +1,5 @@
 package outgrow.profile;
 
-import static java.util.Comparator.comparingDouble;
-
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -47,8 +45,10 @@ final class Meetings implements Replay.Observer {
 
     @Override
     public void met(List<Replay.Runner> members, long costNs) {
-        Replay.Runner slowest =
-                members.stream().max(comparingDouble(Meetings::computedBy)).orElseThrow();
+        Replay.Runner slowest = members.getFirst();
+        for (Replay.Runner member : members) {
+            slowest = member.computedInAll > slowest.computedInAll ? member : slowest;
+        }
         Strand record = slowest.record;
         if (record.kind == Kind.CALL) {
             return;
@@ -60,21 +60,13 @@ final class Meetings implements Replay.Observer {
             long place = Collections.max(slowest.computed.entrySet(), Map.Entry.comparingByValue())
                     .getKey();
             Stretches here = stretches.computeIfAbsent(lines.of(record, place), _ -> new Stretches());
-            here.slowest += computedBy(slowest);
-            members.forEach(member -> here.computed.merge(member.number, computedBy(member), Double::sum));
+            here.slowest += slowest.computedInAll;
+            members.forEach(member -> here.computed.merge(member.number, member.computedInAll, Double::sum));
         }
     }
 
     @Override
     public void called(Strand record, double waitedNs) {
         lateness.merge(lines.of(record, record.site), waitedNs, Double::sum);
-    }
-
-    private static double computedBy(Replay.Runner runner) {
-        double sum = 0;
-        for (double time : runner.computed.values()) {
-            sum += time;
-        }
-        return sum;
     }
 }

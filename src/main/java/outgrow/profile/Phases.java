@@ -21,7 +21,18 @@ final class Phases {
 
     private static final double LEAST_SHARE = 0.005;
 
-    private record Ending(Location location, boolean serial) {}
+    /** Its methods are written out for speed, like {@link Location}'s. */
+    private record Ending(Location location, boolean serial) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Ending that && serial == that.serial && location.equals(that.location);
+        }
+
+        @Override
+        public int hashCode() {
+            return location.hashCode();
+        }
+    }
 
     private static final class Histogram {
         final long[] counts = new long[BINS];

@@ -34,6 +34,8 @@ final class Replay {
         /** Since the last meeting: computing, by place; time in critical sections, by place; and changes sent. */
         final Map<Long, Double> computed = new HashMap<>();
 
+        double computedInAll;
+
         private final Map<Long, Double> held = new HashMap<>();
         private double changeBytes;
         private double fetchedBytes;
@@ -128,6 +130,7 @@ final class Replay {
         runner.clock += record.computed;
         if (record.computed > 0 && !trace.isPlainMpi()) {
             runner.computed.merge(record.place, (double) record.computed, Double::sum);
+            runner.computedInAll += record.computed;
         }
         switch (record.kind) {
             case FILE_WAIT -> {
@@ -246,6 +249,7 @@ final class Replay {
             member.leftAt = end;
             member.changeBytes = 0;
             member.computed.clear();
+            member.computedInAll = 0;
             member.held.clear();
             ready.add(member);
         }

@@ -29,6 +29,9 @@ final class Timeline {
 
     @SuppressWarnings("EnumOrdinal") // the report lists them in this order
     void read(Strand record, int thread) {
+        if (record.computed + record.waited == 0) {
+            return;
+        }
         double[][] row = times[thread / threadsInARow];
         long waitStart = record.clock() - record.waited;
         add(row[record.computing().ordinal()], waitStart - record.computed, waitStart);

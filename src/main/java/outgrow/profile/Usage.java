@@ -168,6 +168,7 @@ final class Usage {
     }
 
     private Site siteAt(Location location) {
-        return sites.computeIfAbsent(location, _ -> new Site());
+        Site site = sites.get(location); // first, to spare most records a lambda
+        return site != null ? site : sites.computeIfAbsent(location, _ -> new Site());
     }
 }

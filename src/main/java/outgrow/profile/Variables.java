@@ -64,20 +64,28 @@ final class Variables {
     /** Visits the variables in a range of addresses, with their shares of what is known there. */
     void divide(Cursor record, long start, long end, ObjDoubleConsumer<Variable> visit) {
         AddressMap map = mapOf(record.rank());
+        Variable owner = map.ownerOf(start, end);
+        if (owner != null) {
+            visit.accept(owner, 1);
+            return;
+        }
         long[] known = {0};
         map.forEach(start, end, (_, from, to) -> known[0] += to - from);
         if (known[0] > 0) {
             map.forEach(start, end, (variable, from, to) -> visit.accept(variable, (double) (to - from) / known[0]));
         } else {
-            boolean shared = !trace.isPlainMpi() && start >= TIB && start < 16 * TIB;
-            visit.accept(!shared ? unknown : start < 2 * TIB ? threadprivate : locals, 1);
+            visit.accept(standInAt(start), 1);
         }
     }
 
     Variable at(Cursor record, long address) {
-        Variable[] found = {unknown};
-        divide(record, address, address + 1, (variable, _) -> found[0] = variable);
-        return found[0];
+        Variable owner = mapOf(record.rank()).ownerOf(address, address + 1);
+        return owner != null ? owner : standInAt(address);
+    }
+
+    private Variable standInAt(long address) {
+        boolean shared = !trace.isPlainMpi() && address >= TIB && address < 16 * TIB;
+        return !shared ? unknown : address < 2 * TIB ? threadprivate : locals;
     }
 
     /** A plain MPI program has one for each rank. */

@@ -14,8 +14,8 @@ public sealed class Cursor permits Strand {
     static final int RECORD_BYTES = 40;
     static final int COUNT = 32;
     static final int PEER = 36;
-    private static final int DETAIL = 38;
     private static final int KIND = 39;
+    private static final int RECORD_WORDS = RECORD_BYTES / Long.BYTES;
     private static final int BUFFER_BYTES = 819 * RECORD_BYTES;
     private static final int USED_BYTES_OF_A_CHUNK = RankTrace.CHUNK_BYTES / RECORD_BYTES * RECORD_BYTES;
     private static final int MOST_EXTRA_WORDS = 12;
@@ -33,8 +33,13 @@ public sealed class Cursor permits Strand {
 
     private final FileChannel channel;
     private final long end;
-    private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).limit(0);
+
+    /** Not a ByteBuffer, whose every access is a chain of calls to the quick JIT compiler. */
+    private final long[] words = new long[BUFFER_BYTES / Long.BYTES];
+
     private final long[] extra = new long[MOST_EXTRA_WORDS];
+    private int position;
+    private int limit;
     private int extraWords;
     private int chunk;
     private int offsetInChunk;
@@ -47,7 +52,10 @@ public sealed class Cursor permits Strand {
     }
 
     static Kind kindAt(ByteBuffer bytes, int start) {
-        int number = bytes.get(start + KIND);
+        return kindOf(bytes.get(start + KIND));
+    }
+
+    private static Kind kindOf(int number) {
         return number >= 0 && number < KINDS.length ? KINDS[number] : Kind.NONE;
     }
 
@@ -57,18 +65,18 @@ public sealed class Cursor permits Strand {
             return false;
         }
         int start = take();
-        time = buffer.getLong(start);
-        site = buffer.getLong(start + 8);
-        first = buffer.getLong(start + 16);
-        second = buffer.getLong(start + 24);
-        count = buffer.getInt(start + COUNT);
-        peer = buffer.getChar(start + PEER);
-        detail = Byte.toUnsignedInt(buffer.get(start + DETAIL));
+        time = words[start];
+        site = words[start + 1];
+        first = words[start + 2];
+        second = words[start + 3];
+        count = (int) words[start + 4];
+        peer = (int) (words[start + 4] >> 32) & 0xffff;
+        detail = (int) (words[start + 4] >> 48) & 0xff;
         extraWords = 0;
         for (Kind following = peek(); following == Kind.FRAMES || following == Kind.TEXT; following = peek()) {
             start = take();
             for (int word = 1; word <= 3 && extraWords < MOST_EXTRA_WORDS; word++) {
-                extra[extraWords++] = buffer.getLong(start + 8 * word);
+                extra[extraWords++] = words[start + word];
             }
         }
         return time >= 0 && time <= end;
@@ -90,13 +98,13 @@ public sealed class Cursor permits Strand {
     }
 
     private int take() {
-        buffer.position(buffer.position() + RECORD_BYTES);
-        return buffer.position() - RECORD_BYTES;
+        position += RECORD_WORDS;
+        return position - RECORD_WORDS;
     }
 
     private Kind peek() {
-        while (buffer.remaining() >= RECORD_BYTES || refill()) {
-            Kind found = kindAt(buffer, buffer.position());
+        while (position < limit || refill()) {
+            Kind found = kindOf((int) (words[position + 4] >> 56));
             if (found != Kind.THREAD) {
                 return found;
             }
@@ -115,14 +123,15 @@ public sealed class Cursor permits Strand {
         }
         int wanted = Math.min(BUFFER_BYTES, USED_BYTES_OF_A_CHUNK - offsetInChunk);
         try {
-            RankTrace.readAt(
-                    channel,
-                    thread.chunks().get(chunk) + offsetInChunk,
-                    buffer.clear().limit(wanted));
+            ByteBuffer bytes =
+                    RankTrace.readAt(channel, thread.chunks().get(chunk) + offsetInChunk, ByteBuffer.allocate(wanted));
+            position = 0;
+            limit = bytes.remaining() / RECORD_BYTES * RECORD_WORDS;
+            bytes.asLongBuffer().get(words, 0, limit);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         offsetInChunk += wanted;
-        return buffer.remaining() >= RECORD_BYTES;
+        return limit > 0;
     }
 }

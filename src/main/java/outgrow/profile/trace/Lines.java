@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import outgrow.diagnostics.Failure;
 import outgrow.driver.Command;
 import outgrow.driver.Tools;
@@ -31,7 +32,15 @@ public final class Lines implements AutoCloseable {
 
     public record Global(String name, long address, long bytes) {}
 
+    private record Answer(RankTrace rank, long address, Location location) {}
+
+    private static final int RECENT_BITS = 14;
+
     private final Tools tools;
+
+    /** Nearly every record asks for a line, and a run has few. */
+    private final @Nullable Answer[] recent = new Answer[1 << RECENT_BITS];
+
     private final Map<Path, Symbolizer> symbolizers = new HashMap<>();
     private final Map<Path, List<Global>> globals = new HashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -52,12 +61,29 @@ public final class Lines implements AutoCloseable {
         return List.of();
     }
 
+    @SuppressWarnings("ReferenceEquality") // each header is read once
+    public Location of(Cursor cursor, long address) {
+        RankTrace rank = cursor.thread.rank();
+        long hash = (address + ((long) rank.number() << 32)) * 0x9e3779b97f4a7c15L;
+        int slot = (int) (hash >>> (Long.SIZE - RECENT_BITS));
+        Answer answer = recent[slot];
+        if (answer == null || answer.address() != address || answer.rank() != rank) {
+            List<Frame> frames = framesAt(rank, address);
+            answer = new Answer(
+                    rank,
+                    address,
+                    frames.isEmpty() ? Location.UNKNOWN : frames.getFirst().location());
+            recent[slot] = answer;
+        }
+        return answer.location();
+    }
+
     /** The first line of the user's in a call stack. */
-    public Location of(Cursor cursor, long... stack) {
+    public Location of(Cursor cursor, long[] stack) {
         for (long address : stack) {
-            List<Frame> frames = framesAt(cursor.thread.rank(), address);
-            if (!frames.isEmpty()) {
-                return frames.getFirst().location();
+            Location location = of(cursor, address);
+            if (location.isKnown()) {
+                return location;
             }
         }
         return Location.UNKNOWN;

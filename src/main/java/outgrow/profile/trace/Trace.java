@@ -1,6 +1,5 @@
 package outgrow.profile.trace;
 
-import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -114,7 +113,7 @@ public final class Trace implements AutoCloseable {
     /** Visits all records in order of time, each with its thread's place in {@link #programThreads}, or -1. */
     public void forEachRecord(ObjIntConsumer<Strand> visit) {
         record Head(Strand record, int number) {}
-        Queue<Head> heads = new PriorityQueue<>(comparingLong((Head head) -> head.record().time));
+        Queue<Head> heads = new PriorityQueue<>((a, b) -> Long.compare(a.record().time, b.record().time));
         int number = 0;
         for (ThreadTrace thread : threads) {
             Head head = new Head(follow(thread), thread.runsProgram() ? number++ : -1);
@@ -124,8 +123,13 @@ public final class Trace implements AutoCloseable {
         }
         while (!heads.isEmpty()) {
             Head head = heads.remove();
-            visit.accept(head.record(), head.number());
-            if (head.record().next()) {
+            long othersNext = heads.isEmpty() ? Long.MAX_VALUE : heads.element().record().time;
+            boolean more;
+            do {
+                visit.accept(head.record(), head.number());
+                more = head.record().next();
+            } while (more && head.record().time <= othersNext);
+            if (more) {
                 heads.add(head);
             }
         }
