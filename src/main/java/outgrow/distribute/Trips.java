@@ -35,6 +35,7 @@ final class Trips {
         Builder entry = Builder.before(module, flow.blocks().getFirst().first());
         Value counter = entry.local(module.word());
         entry.store(entry.word(0), counter);
+        countLastIteration(loop, entry, counter);
         Optional<Stepping> stepping = steppingOf(loop);
         if (stepping.isEmpty()) {
             oncePerIteration(loop).forEach(place -> add(Builder.before(module, place), counter, entry.word(1)));
@@ -42,17 +43,52 @@ final class Trips {
         }
         for (Block exit : exitsOf(loop)) {
             Builder builder = atTopOf(exit);
-            Value distance = builder.toWord(builder.binary(
-                    Opcode.SUBTRACT,
-                    tabulatedEndOf(loop, stepping.get()).orElse(stepping.get().phi()),
-                    stepping.get().start()));
-            add(
-                    builder,
-                    counter,
-                    builder.binary(
-                            Opcode.DIVIDE, distance, builder.word(stepping.get().step())));
+            add(builder, counter, stepsOf(builder, loop, stepping.get()));
         }
         return counter;
+    }
+
+    /** One that ends in a break reaches no latch. It counts if it has computed something by then. */
+    private void countLastIteration(Loop loop, Builder entry, Value counter) {
+        if (!hasOwnLatches(loop)) {
+            return;
+        }
+        Value begun = entry.local(module.word());
+        entry.store(entry.word(0), begun);
+        loop.blocks().stream()
+                .filter(block ->
+                        isOwn(loop, block) && block.instructions().stream().anyMatch(Trips::computes))
+                .forEach(block -> Builder.before(module, block.terminator()).store(entry.word(1), begun));
+        loop.latches()
+                .forEach(latch -> Builder.before(module, latch.terminator()).store(entry.word(0), begun));
+        for (Block exit : exitsOf(loop)) {
+            Builder builder = atTopOf(exit);
+            add(builder, counter, builder.load(module.word(), begun));
+            builder.store(builder.word(0), begun);
+        }
+    }
+
+    private static boolean computes(Value instruction) {
+        return instruction.isFloatingArithmetic()
+                || (instruction.opcode() == Opcode.CALL && instruction.type().isFloating())
+                || (instruction.opcode() == Opcode.STORE
+                        && instruction.operand(0).type().isFloating());
+    }
+
+    /** The distance has no sign, since a variable may cover more than half of its type's range. */
+    private Value stepsOf(Builder builder, Loop loop, Stepping stepping) {
+        Value start = stepping.start();
+        Optional<Value> tabulated = tabulatedEndOf(loop, stepping);
+        Value end = tabulated.orElse(stepping.phi());
+        Value distance = stepping.step() > 0
+                ? builder.binary(Opcode.SUBTRACT, end, start)
+                : builder.binary(Opcode.SUBTRACT, start, end);
+        if (tabulated.isPresent()) { // a table may fall, and the loop is then empty
+            Value zero = distance.type().constant(0);
+            distance = builder.select(builder.compare(Comparison.LESS, distance, zero), zero, distance);
+        }
+        return builder.binary(
+                Opcode.DIVIDE, builder.resize(distance, module.word(), false), builder.word(Math.abs(stepping.step())));
     }
 
     /** Without those for exceptions, which leave their counts behind. */
@@ -71,11 +107,19 @@ final class Trips {
 
     /** A latch that lies in an inner loop runs too often, and the header once more than the body. */
     List<Value> oncePerIteration(Loop loop) {
-        boolean own = loop.latches().stream()
-                .allMatch(latch -> flow.loopsAround(latch).getLast().equals(loop));
-        return (own ? loop.blocks().stream().filter(loop.latches()::contains) : Stream.of(loop.header()))
+        return (hasOwnLatches(loop)
+                        ? loop.blocks().stream().filter(loop.latches()::contains)
+                        : Stream.of(loop.header()))
                 .map(Block::terminator)
                 .toList();
+    }
+
+    private boolean hasOwnLatches(Loop loop) {
+        return loop.latches().stream().allMatch(latch -> isOwn(loop, latch));
+    }
+
+    private boolean isOwn(Loop loop, Block block) {
+        return flow.loopsAround(block).getLast().equals(loop);
     }
 
     private Value topOf(Block block) {
@@ -104,7 +148,7 @@ final class Trips {
     }
 
     /**
-     * The bound of {@code for (k = start[r]; k < start[r + 1]; k++)}, which is never below its start. Such loops are short,
+     * The bound of {@code for (k = start[r]; k < start[r + 1]; k++)}. Such loops are short,
      * and working out the variable's last value would cost several instructions for each row.
      */
     private Optional<Value> tabulatedEndOf(Loop loop, Stepping stepping) {

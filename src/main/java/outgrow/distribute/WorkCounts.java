@@ -49,29 +49,30 @@ final class WorkCounts {
     private final Value counts;
     private final Set<Function> reading;
 
-    private WorkCounts(IrModule module) {
+    private WorkCounts(IrModule module, Set<Function> reading) {
         this.module = module;
         counts = module.declareThreadLocal(
                         "outgrow_work", module.word().arrayOf(Work.NONE.counts().size()))
                 .address();
-        reading = leadingToReaders(module);
+        this.reading = reading;
     }
 
     static void insert(IrModule module) {
         Program program = new Program(module);
         Workload workload = new Workload(program, WorkCounts::isProgramsOwn);
+        Set<Function> reading = leadingToReaders(module);
         List<Plan> plans = module.functions().stream()
                 .filter(function -> function.hasBody() && isProgramsOwn(function))
-                .map(function -> planFor(function, program, workload))
+                .map(function -> planFor(function, program, workload, reading.contains(function)))
                 .toList();
-        plans.forEach(new WorkCounts(module)::carryOut);
+        plans.forEach(new WorkCounts(module, reading)::carryOut);
     }
 
     private static boolean isProgramsOwn(Function function) {
         return !function.name().startsWith("outgrow.") || function.name().startsWith(LoopPart.NAME);
     }
 
-    private static Plan planFor(Function function, Program program, Workload workload) {
+    private static Plan planFor(Function function, Program program, Workload workload, boolean meets) {
         List<Loop> counted = workload.countedLoopsOf(function);
         Map<Loop, Work> loops = new LinkedHashMap<>();
         counted.forEach(loop -> loops.put(loop, workload.ofIteration(loop)));
@@ -80,8 +81,9 @@ final class WorkCounts {
                 && function.calls().stream()
                         .anyMatch(call -> isProgramsOwn(call.block().function()));
         Work rest = folded ? Work.NONE : workload.ofCall(function);
-        return new Plan(
-                function, program.flowOf(function), loops, rest.operations() < FEWEST_OPERATIONS ? Work.NONE : rest);
+        // One with a loop pays for adding anyway. What a region does outside its loops is the front end's.
+        boolean worthIt = rest.operations() >= FEWEST_OPERATIONS || (!counted.isEmpty() && !meets && rest.flops() > 0);
+        return new Plan(function, program.flowOf(function), loops, worthIt ? rest : Work.NONE);
     }
 
     private static Set<Function> leadingToReaders(IrModule module) {

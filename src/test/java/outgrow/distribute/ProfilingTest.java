@@ -95,6 +95,56 @@ class ProfilingTest {
     }
 
     @Test
+    void countsLoopsHoweverTheyEnd() {
+        Path source = shell.write("endings.c", """
+                void report(const char *name);
+                double a[10000];
+                int start[101];
+                static double norm(int n) {
+                    double sum = 0;
+                    for (int i = 0; i < n; i++) sum += a[i];
+                    return (sum + 1) / n;
+                }
+                int main(int argc, char **argv) {
+                    int n = 99 + argc;
+                    double sum = 0;
+                    for (int r = 0; r <= n; r++) start[r] = r % 2 * 10;
+                    report("table");
+                    for (int r = 0; r < n; r++)
+                        for (int k = start[r]; k < start[r + 1]; k++) sum += a[k];
+                    report("falling");
+                    for (int i = -2000000000 * argc; i < 2000000000; i += 1000) sum += 1;
+                    report("wide");
+                    for (unsigned i = 3000000000u * argc; i > 0; i -= 1000) sum += 1;
+                    report("down");
+                    for (int r = 0; r < n; r++)
+                        for (int k = 0; k < n; k++) { sum += a[k]; if (k == argc) break; }
+                    report("late");
+                    for (int r = 0; r < n; r++)
+                        for (int k = 0; k < n; k++) { if (k == argc) break; sum += a[k]; }
+                    report("early");
+                    for (int r = 0; r < n; r++)
+                        for (int k = 0;;) { sum += a[k]; if (++k > argc) break; }
+                    report("endless");
+                    for (int r = 0; r < n; r++) sum += norm(3 + argc);
+                    report("callee");
+                    return sum < 0;
+                }
+                """);
+        assertThat(linesOf("cc", source))
+                .map(line -> line.replaceFirst("( \\d+){3}$", ""))
+                .containsExactly(
+                        "table 0",
+                        "falling 500",
+                        "wide 4000000",
+                        "down 3000000",
+                        "late 200",
+                        "early 100",
+                        "endless 200",
+                        "callee 700");
+    }
+
+    @Test
     void countsFortranThroughDescriptors() {
         Path source = shell.write("sweep.f90", """
                 program sweep
