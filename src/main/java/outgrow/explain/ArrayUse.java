@@ -88,9 +88,21 @@ record ArrayUse(String name, List<Touch> touches) {
         return Optional.of(new Reach(offsets.getMin(), offsets.getMax()));
     }
 
-    /** What it reads of other threads' blocks. */
+    /** What it reads of other threads' blocks. A thread's block is what it writes, if it does. */
     Optional<Reach> halo() {
-        return inBlocks().only(touch -> !touch.writes()).reach().filter(reach -> reach.before() + reach.after() > 0);
+        Reach own = inBlocks().only(Touch::writes).reach().orElse(new Reach(0, 0));
+        return inBlocks()
+                .only(touch -> !touch.writes())
+                .reach()
+                .map(read -> new Reach(read.least() - own.least(), read.most() - own.most()))
+                .filter(reach -> reach.before() + reach.after() > 0);
+    }
+
+    /** Whether it may reach into other threads' blocks, by an amount that is not known. */
+    boolean hasUnknownReach() {
+        return has(Shape.Unknown.class)
+                || has(Shape.Sliding.class)
+                || (inBlocks().has(Follows.class) && inBlocks().reach().isEmpty());
     }
 
     String quoted() {

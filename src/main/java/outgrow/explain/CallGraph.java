@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import outgrow.analysis.ControlFlow;
 import outgrow.analysis.Loop;
 import outgrow.distribute.SerialCode;
@@ -23,6 +24,9 @@ final class CallGraph {
     private final Map<String, Set<String>> callees = new HashMap<>();
     private final Map<String, Set<String>> callers = new HashMap<>();
     private final Set<String> regions = new HashSet<>();
+
+    /** The regions themselves, without the functions that only have a worksharing loop. */
+    private final Set<String> bodies = new HashSet<>();
 
     private final Set<String> calledInLoops = new HashSet<>();
 
@@ -47,6 +51,7 @@ final class CallGraph {
                     });
             if (SerialCode.isRegionBody(function)) {
                 graph.regions.add(key);
+                graph.bodies.add(key);
             }
             // A function whose address is passed on, as a task's or a region's is, counts as called.
             for (Value user : function.value().users()) {
@@ -86,11 +91,24 @@ final class CallGraph {
     void add(CallGraph other) {
         other.callees.forEach((caller, all) -> all.forEach(callee -> link(caller, callee)));
         regions.addAll(other.regions);
+        bodies.addAll(other.bodies);
         calledInLoops.addAll(other.calledInLoops);
     }
 
     Set<String> inRegions() {
         return reachable(regions, callees);
+    }
+
+    /** Those that run only in regions within regions. */
+    Set<String> inNestedRegions() {
+        Set<String> serial = new HashSet<>(callees.keySet());
+        serial.removeAll(reachable(bodies, callees));
+        Set<String> forked = reachable(serial, callees, callee -> !bodies.contains(callee)).stream()
+                .flatMap(caller -> callees.getOrDefault(caller, Set.of()).stream())
+                .collect(toSet());
+        Set<String> nested = reachable(forked, callees);
+        nested.removeAll(reachable(forked, callees, callee -> !bodies.contains(callee)));
+        return nested;
     }
 
     /** In a program that calls MPI itself, those calls take the place of regions. */
@@ -106,10 +124,15 @@ final class CallGraph {
     }
 
     private static Set<String> reachable(Collection<String> from, Map<String, Set<String>> edges) {
+        return reachable(from, edges, _ -> true);
+    }
+
+    private static Set<String> reachable(
+            Collection<String> from, Map<String, Set<String>> edges, Predicate<String> enters) {
         Set<String> reached = new HashSet<>(from);
         for (Deque<String> pending = new ArrayDeque<>(from); !pending.isEmpty(); ) {
             edges.getOrDefault(pending.pop(), Set.of()).stream()
-                    .filter(reached::add)
+                    .filter(enters.and(reached::add))
                     .forEach(pending::add);
         }
         return reached;

@@ -13,12 +13,12 @@ import outgrow.driver.Compilation;
 import outgrow.driver.Language;
 import outgrow.llvm.IrModule;
 
-/** What one file shows, with nothing left that refers to its module. Serial loops are listed by their functions' keys. */
+/** What one file shows, with nothing left that refers to its module. Loops are listed by their functions' keys. */
 record Findings(
         boolean distributed,
         CallGraph calls,
         List<Explanation.Allocation> allocations,
-        List<Explanation.Loop> parallelLoops,
+        Map<String, List<Explanation.Loop>> parallelLoops,
         Map<String, List<SerialLoop>> serialLoops,
         List<Occasion> occasions) {
     /** A place that may deserve a remark. */
@@ -36,7 +36,7 @@ record Findings(
                     distributed,
                     CallGraph.of(module, key),
                     Allocations.in(Unit.of(module, fortran), distributed ? SerialCode.of(module) : List.of()),
-                    new ArrayList<>(),
+                    new LinkedHashMap<>(),
                     new LinkedHashMap<>(),
                     new ArrayList<>());
         }

@@ -14,8 +14,9 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
     private static final List<String> NUMBERS = List.of("no", "one", "two", "three", "four");
 
     Explanation.Array describe(ArrayUse array) {
-        String read = wordsFor(array.only(touch -> !touch.writes()), true);
-        String written = wordsFor(array.only(touch -> touch.writes()), false);
+        String read =
+                wordsFor(array.only(touch -> !touch.writes()), array.halo().filter(_ -> divided));
+        String written = wordsFor(array.only(touch -> touch.writes()), Optional.empty());
         String words = !array.isWritten() || read.equals(written)
                 ? read
                 : !array.isRead() ? written : "reads " + read + "; writes " + written;
@@ -48,10 +49,10 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
         return array.has(Shape.Whole.class) ? "whole" : cyclic ? "cyclic" : "blocks";
     }
 
-    private String wordsFor(ArrayUse array, boolean reads) {
+    private String wordsFor(ArrayUse array, Optional<Reach> halo) {
         List<String> parts = new ArrayList<>();
         if (array.inBlocks().has(Follows.class)) {
-            parts.add(blocks(array.inBlocks(), reads));
+            parts.add(blocks(array.inBlocks(), halo));
         }
         List<String> tables = tablesOf(List.of(array));
         if (!tables.isEmpty()) {
@@ -74,9 +75,7 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
             case Shape.Listed(Optional<String> table) ->
                 Optional.of("the run of elements that " + tableName(table) + " gives for " + quotedVariable());
             case Shape.Indirect _ -> Optional.empty();
-            case Shape.Whole _ ->
-                Optional.of("the same elements for every "
-                        + variable.map(_ -> quotedVariable()).orElse("iteration"));
+            case Shape.Whole _ -> Optional.of("elements whose subscripts do not depend on " + quotedVariable());
             case Shape.Sliding _ ->
                 Optional.of("a stretch that depends on both " + quotedVariable() + " and an inner loop");
             case Shape.PerThread _ -> Optional.of("the part that the thread's number selects");
@@ -85,7 +84,7 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
         };
     }
 
-    private String blocks(ArrayUse array, boolean reads) {
+    private String blocks(ArrayUse array, Optional<Reach> halo) {
         Optional<Reach> found = array.reach();
         String noun = nounFor(array.unit());
         if (variable.isEmpty()) {
@@ -99,12 +98,12 @@ record Footprints(Unit unit, Optional<String> variable, boolean cyclic, boolean 
                 ? noun + " " + subscript(reach.least())
                 : noun + "s " + subscript(reach.least()) + " to " + subscript(reach.most());
         String wrapping = array.shapes(Follows.class).anyMatch(Follows::wraps) ? ", wrapping round" : "";
-        return range + wrapping + (reads && divided ? halo(reach, array.unit()) : "");
+        return range + wrapping + halo.map(depth -> halo(depth, array.unit())).orElse("");
     }
 
     private String halo(Reach reach, Shape.Unit kind) {
         if (reach.before() == reach.after()) {
-            return reach.before() == 0 ? "" : ", " + amount(reach.before(), kind, "halo ") + " each way";
+            return ", " + amount(reach.before(), kind, "halo ") + " each way";
         }
         if (reach.before() == 0 || reach.after() == 0) {
             return ", " + amount(reach.before() + reach.after(), kind, "halo ")

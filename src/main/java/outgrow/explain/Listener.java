@@ -73,7 +73,9 @@ final class Listener implements Decisions {
             List<String> reduced = own.stream()
                     .flatMap(reduction -> reduction.names().stream())
                     .toList();
-            findings.parallelLoops().add(ParallelLoop.describe(unit, place, start, schedule, index, reduced));
+            findings.parallelLoops()
+                    .computeIfAbsent(CallGraph.keyOf(start.block().function(), key), _ -> new ArrayList<>())
+                    .add(ParallelLoop.describe(unit, place, start, schedule, index, reduced));
         });
     }
 

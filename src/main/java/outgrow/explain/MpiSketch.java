@@ -2,6 +2,7 @@ package outgrow.explain;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import outgrow.analysis.Shape;
 import outgrow.analysis.Sweep.Touch;
 
@@ -9,7 +10,7 @@ import outgrow.analysis.Sweep.Touch;
 record MpiSketch(Footprints words, List<ArrayUse> arrays) {
     List<String> ofLoop(List<String> variables, List<String> reduced) {
         List<String> lines = new ArrayList<>();
-        arrays.forEach(array -> lines.addAll(before(array.only(touch -> !touch.writes()))));
+        arrays.forEach(array -> lines.addAll(before(array.only(touch -> !touch.writes()), array.halo())));
         lines.add("loop over this rank's "
                 + (words.cyclic() ? "chunks" : "block")
                 + (variables.isEmpty() ? "" : " of " + String.join(", ", variables)));
@@ -22,7 +23,7 @@ record MpiSketch(Footprints words, List<ArrayUse> arrays) {
         return reduced.stream().map(name -> "MPI_Allreduce(" + name + ")").toList();
     }
 
-    private List<String> before(ArrayUse array) {
+    private List<String> before(ArrayUse array, Optional<ArrayUse.Reach> reach) {
         String name = array.name();
         List<String> lines = new ArrayList<>();
         if (array.isScattered()) {
@@ -35,7 +36,10 @@ record MpiSketch(Footprints words, List<ArrayUse> arrays) {
                 .limit(1)
                 .forEach(shape -> lines.add("MPI_Alltoallv(" + name + ": the elements that "
                         + shape.table().orElse("a table") + " names)"));
-        array.halo().ifPresent(halo -> {
+        if (array.hasUnknownReach()) {
+            lines.add("MPI_Alltoallv(" + name + ": whatever is read outside this rank's part, if anything)");
+        }
+        reach.ifPresent(halo -> {
             String part = words.cyclic() ? " of each chunk" : "";
             if (halo.before() > 0) {
                 lines.add("MPI_Sendrecv(" + name + ": last " + edge(halo.before(), array) + part
@@ -57,7 +61,7 @@ record MpiSketch(Footprints words, List<ArrayUse> arrays) {
         if (array.isScattered()) {
             return List.of("MPI_Alltoall(" + array.name() + ": from strips back to blocks)");
         }
-        return array.has(Shape.Indirect.class)
+        return array.has(Shape.Indirect.class) || array.has(Shape.Unknown.class)
                 ? List.of("MPI_Alltoallv(" + array.name() + ": the changed elements to their owners)")
                 : List.of();
     }

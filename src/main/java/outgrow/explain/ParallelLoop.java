@@ -73,6 +73,25 @@ final class ParallelLoop {
                 false);
     }
 
+    /** For one that the whole program shows to be in a nested region. */
+    static Explanation.Loop nested(Explanation.Loop loop) {
+        String division = "Not divided: its region is inside another, and has one thread.";
+        return new Explanation.Loop(
+                loop.file(),
+                loop.line(),
+                loop.lastLine(),
+                loop.function(),
+                true,
+                division,
+                List.of(),
+                List.of(),
+                loop.column(),
+                false,
+                List.of(),
+                List.of(),
+                false);
+    }
+
     private static boolean choosesSection(IterationIndex index) {
         return index.value().users().stream()
                 .flatMap(user -> user.opcode() == Opcode.MULTIPLY ? user.users().stream() : List.of(user).stream())
@@ -200,6 +219,11 @@ final class ParallelLoop {
             notes.add("The loop's index was not recognised, so no footprint is known. " + LEARNT);
         } else if (!sweep.get().isComplete()) {
             notes.add("The loop is too large to analyse to its end, so it may touch more than is listed.");
+        }
+        if (sweep.stream()
+                .flatMap(found -> found.opaqueCalls().stream())
+                .anyMatch(call -> call.calls("__kmpc_fork_call"))) {
+            notes.add("What the parallel region inside it touches is not listed, and is found only as the loop runs.");
         }
         List<String> hidden = sweep.map(Sweep::opaqueCalls).orElse(List.of()).stream()
                 .filter(call -> call.callee()

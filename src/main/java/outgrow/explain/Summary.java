@@ -21,12 +21,15 @@ final class Summary {
         files.forEach(file -> calls.add(file.calls()));
         Set<String> parallel = calls.inRegions();
         Set<String> outsideLoops = calls.outsideLoops();
+        Set<String> nested = calls.inNestedRegions();
         Set<String> forking = calls.leadingToRegions();
 
         List<Remark> remarks = inOrder(
                 files.stream()
                         .flatMap(file -> file.occasions().stream())
                         .filter(occasion -> occasion.wording().always() || parallel.contains(occasion.key()))
+                        .filter(occasion -> !(nested.contains(occasion.key())
+                                && occasion.wording().topic().equals("reduction")))
                         .map(Summary::remarkOn)
                         .sorted(Comparator.comparing(remark -> !remark.slow())),
                 remark -> new Place(remark.file(), remark.line(), 0),
@@ -37,9 +40,12 @@ final class Summary {
                         .flatMap(function -> function.getValue().stream()
                                 .flatMap(loop -> loop.outermost(
                                         forking, file.distributed(), outsideLoops.contains(function.getKey())))));
+        Stream<Loop> worksharing = files.stream()
+                .flatMap(file -> file.parallelLoops().entrySet().stream())
+                .flatMap(function -> function.getValue().stream()
+                        .map(loop -> nested.contains(function.getKey()) ? ParallelLoop.nested(loop) : loop));
         List<Loop> loops = inOrder(
-                Stream.concat(files.stream().flatMap(file -> file.parallelLoops().stream()), serial)
-                        .map(loop -> withRemarks(loop, remarks)),
+                Stream.concat(worksharing, serial).map(loop -> withRemarks(loop, remarks)),
                 loop -> new Place(loop.file(), loop.line(), loop.column()),
                 loop -> List.of(loop.lastLine(), loop.arrays()));
         List<Allocation> allocations = inOrder(

@@ -3,6 +3,7 @@ package outgrow.explain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -21,6 +22,10 @@ class LoopsTest {
             double grid[N][N], flat[N * N], slots[64], bins[100];
             omp_lock_t lock;
             int elsewhere(int);
+            static void twice(double *x, int n) {
+            #pragma omp parallel for // at two depths
+                for (int i = 0; i < n; i++) x[i] *= 2;
+            }
             void parallel(int n, int m, double *a, double *b, double *padded, int *index, int *start) {
             #pragma omp parallel for // columns
                 for (int j = 0; j < N; j++)
@@ -50,6 +55,22 @@ class LoopsTest {
             #pragma omp parallel for // product
                 for (int i = 0; i < n; i++)
                     for (int k = 0; k < n; k++) b[i] += grid[i][k] * a[k];
+            #pragma omp parallel for // triangle
+                for (int i = 0; i < n; i++)
+                    for (int k = 0; k <= i; k++) b[i] += a[k];
+            #pragma omp parallel for // in place
+                for (int i = 0; i < n; i++) b[i + 1] += a[i];
+            #pragma omp parallel for // next plane
+                for (int i = 0; i < N - 1; i++) grid[1][i + 1] = grid[0][i];
+            #pragma omp parallel for // outer
+                for (int i = 0; i < n; i++) {
+                    double sum = 0;
+            #pragma omp parallel for reduction(+ : sum) // inner
+                    for (int j = 0; j < N; j++) sum += grid[j][i];
+                    b[i] = sum;
+                    twice(a + i * m, m);
+                }
+                twice(a, n);
             #pragma omp parallel for // sparse
                 for (int i = 0; i < n; i++)
                     for (int k = start[i]; k < start[i + 1]; k++) b[i] += flat[k] * a[index[k]];
@@ -125,7 +146,10 @@ class LoopsTest {
             // neighbours     | a     | blocks   | elements i-2 to i+2, two halo elements each way
             // unknown step   | grid  | blocks   | row i
             // reversed       | a     | blocks   | a part that moves steadily with `i`
-            // product        | a     | whole    | the same elements for every `i`
+            // product        | a     | whole    | elements whose subscripts do not depend on `i`
+            // triangle       | a     | whole    | elements whose subscripts do not depend on `i`
+            // in place       | b     | blocks   | element i+1
+            // next plane     | grid  | blocks   | reads element i, one halo element before; writes element i+1
             // sparse         | flat  | blocks   | the run of elements that `start` gives for `i`
             // sparse         | a     | indirect | wherever `index` points
             // opaque         | a     | unknown  | could not tell: it depends on the result of `elsewhere`
@@ -189,6 +213,24 @@ class LoopsTest {
         assertThat(loop.lastLine()).isEqualTo(loop.line() + 2);
         assertThat(loop.function()).isEqualTo("parallel");
         assertThat(loop.mpi()).contains("MPI_Alltoall(grid: from blocks to strips)");
+    }
+
+    @Test
+    void sketchesAnExchangeOnlyWhereOneMayBeNeeded() {
+        assertThat(explained.loop("// in place").mpi()).containsExactly("loop over this rank's block of i");
+        for (String loop : List.of("// reversed", "// opaque")) {
+            assertThat(explained.loop(loop).mpi())
+                    .contains("MPI_Alltoallv(a: whatever is read outside this rank's part, if anything)");
+        }
+    }
+
+    @Test
+    void aLoopInANestedRegionIsNotDivided() {
+        Explanation.Loop inner = explained.loop("// inner");
+        assertThat(inner.division()).startsWith("Not divided");
+        assertThat(List.of(inner.slow(), inner.notes(), inner.mpi())).allMatch(List::isEmpty);
+        assertThat(explained.loop("// outer").notes()).anyMatch(note -> note.contains("region inside it"));
+        assertThat(explained.loop("// at two depths").division()).contains("one block for each thread");
     }
 
     @Test
