@@ -9,9 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import outgrow.profile.trace.Kind;
 
-/** Writes a plain MPI program's trace by hand, in whole seconds. */
+/** Makes up a rank's trace, in whole seconds. It is a plain MPI program's until it has {@link #totals}. */
 final class TraceWriter {
     static final long SECOND = 1_000_000_000;
+    static final int PAGE_BYTES = 4096;
     private static final int HEADER_BYTES = 1 << 16;
     private static final int CHUNK_BYTES = 1 << 17;
 
@@ -51,24 +52,54 @@ final class TraceWriter {
         return add(Kind.RECEIVE, 0, 0, 0, from).call(seconds);
     }
 
+    /** The exact ones that Outgrow's runtime keeps beside the records. */
+    TraceWriter totals(long faults, long movedBytes) {
+        bytes.putInt(12, 0).putLong(56, faults).putLong(64, movedBytes);
+        return this;
+    }
+
+    TraceWriter namesPage(long address, char name) {
+        return add(Kind.NAME, address, PAGE_BYTES, 0, 0).add(Kind.TEXT, name, 0, 0, 0);
+    }
+
+    /** A fault whose records stand for 2 to the power of {@code halvings}. */
+    TraceWriter fetchesPage(long address, int from, int halvings, long seconds) {
+        return add(Kind.FAULT, 0, address, 0, 0, halvings << 3)
+                .add(Kind.MOVE, address, address + PAGE_BYTES, PAGE_BYTES, from, halvings << 3)
+                .waitsForPage(seconds);
+    }
+
+    /** All that is left of a fault that the sample has missed. */
+    TraceWriter waitsForPage(long seconds) {
+        return computes(seconds).add(Kind.PAGE_WAIT, seconds * SECOND, 0, 0, 0);
+    }
+
+    void isKilledIn(Path directory) throws IOException {
+        Files.write(directory.resolve(rank + ".trace"), bytes.array());
+    }
+
     void endsIn(Path directory) throws IOException {
         add(Kind.END, 0, 0, 0, 0).bytes.putLong(40, now);
-        Files.write(directory.resolve(rank + ".trace"), bytes.array());
+        isKilledIn(directory);
     }
 
     private TraceWriter call(long seconds) {
         return computes(seconds).add(Kind.CALL, seconds * SECOND, 0, 1, 0);
     }
 
-    @SuppressWarnings("EnumOrdinal")
     private TraceWriter add(Kind kind, long first, long second, int count, int peer) {
+        return add(kind, first, second, count, peer, 0);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private TraceWriter add(Kind kind, long first, long second, int count, int peer, int detail) {
         bytes.putLong(now)
                 .putLong(0)
                 .putLong(first)
                 .putLong(second)
                 .putInt(count)
                 .putShort((short) peer)
-                .put((byte) 0)
+                .put((byte) detail)
                 .put((byte) kind.ordinal());
         return this;
     }
