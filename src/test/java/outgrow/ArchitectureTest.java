@@ -50,6 +50,10 @@ class ArchitectureTest {
                 .definedBy("outgrow.mesh")
                 .layer("compress")
                 .definedBy("outgrow.compress")
+                .layer("tune")
+                .definedBy("outgrow.tune")
+                .layer("grid")
+                .definedBy("outgrow.grid..")
                 .layer("driver")
                 .definedBy("outgrow.driver")
                 .layer("distribute")
@@ -65,6 +69,8 @@ class ArchitectureTest {
                 .whereLayer("cli")
                 .mayOnlyAccessLayers(
                         "verify",
+                        "tune",
+                        "grid",
                         "checkpoint",
                         "mesh",
                         "compress",
@@ -90,8 +96,12 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("driver", "diagnostics")
                 .whereLayer("verify")
                 .mayOnlyAccessLayers("driver", "diagnostics")
+                .whereLayer("tune")
+                .mayOnlyAccessLayers("verify", "driver", "grid", "diagnostics")
+                .whereLayer("grid")
+                .mayOnlyAccessLayers("diagnostics")
                 .whereLayer("driver")
-                .mayOnlyAccessLayers("distribute", "netcdf", "llvm", "diagnostics")
+                .mayOnlyAccessLayers("grid", "distribute", "netcdf", "llvm", "diagnostics")
                 .whereLayer("distribute")
                 .mayOnlyAccessLayers("analysis", "llvm", "diagnostics")
                 .whereLayer("analysis")

@@ -8,5 +8,5 @@ import picocli.CommandLine.Command;
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
         description = "Tools for the grid language.",
-        subcommands = {IcosahedralCommand.class})
+        subcommands = {TranslateCommand.class, FusionsCommand.class, TuneCommand.class, IcosahedralCommand.class})
 final class GridCommand {}

@@ -5,13 +5,10 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import outgrow.diagnostics.Failure;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** What the commands that start a program have in common. */
-final class JobOptions {
+final class JobOptions extends CompilerWords {
     /** {@code what} is a program, or sources and compiler flags. */
     record Job(int ranks, OptionalInt threads, List<String> what, List<String> arguments) {}
 
@@ -29,28 +26,15 @@ final class JobOptions {
                     "Threads on each rank. By default, one for each of its cores with run and profile, and one with verify.")
     private @Nullable Integer threads;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    @SuppressWarnings("unused")
-    private boolean help;
-
-    @Parameters(hidden = true)
-    private final List<String> words = new ArrayList<>();
-
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
-    /** Options that picocli does not know are the compiler's. */
-    @Spec(Spec.Target.MIXEE)
-    void joinCommand(CommandSpec spec) {
-        command = spec;
-        spec.parser().unmatchedOptionsArePositionalParams(true);
-    }
-
     boolean isEmpty() {
         return ranks.isEmpty() && words.isEmpty() && threads == null;
+    }
+
+    Job jobOrOneRank() {
+        if (ranks.isEmpty()) {
+            ranks.add(1);
+        }
+        return job();
     }
 
     Job job() {

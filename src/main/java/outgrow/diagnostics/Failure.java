@@ -22,6 +22,10 @@ public final class Failure extends RuntimeException {
         return of(List.of(Problem.of(cause, remedy)));
     }
 
+    public static Failure at(Place place, String cause, String remedy) {
+        return of(List.of(Problem.at(place, cause, remedy)));
+    }
+
     /** The command line is at fault. */
     public static Failure misuse(String cause, String remedy) {
         return new Failure(2, List.of(Problem.of(cause, remedy)));

@@ -28,7 +28,7 @@ public record Compilation(Language language, Path directory, String digest, List
 
     /** One for each source on a command line. */
     public static List<Compilation> of(List<String> commandLine) {
-        CompilerArguments arguments = CompilerArguments.parse(commandLine);
+        CompilerArguments arguments = GridSources.forTarget(CompilerArguments.parse(commandLine));
         List<Argument> sources = arguments.ofKind(Kind.SOURCE);
         for (Argument source : sources) {
             Path file = Path.of(source.file());
@@ -54,10 +54,18 @@ public record Compilation(Language language, Path directory, String digest, List
                                 .filter(each -> each.kind() == Kind.GENERAL || each.kind() == Kind.OWN)
                                 .filter(each -> each.moduleDirectory().isEmpty()
                                         || !each.moduleDirectory().map(Path::of).equals(beside)),
-                        Stream.of(source))
+                        Stream.concat(inlinedFrom(arguments, source), Stream.of(source)))
                 .flatMap(argument -> argument.words().stream())
                 .toList();
         return new Compilation(language, Path.of("").toAbsolutePath(), digestOf(Path.of(source.file())), words);
+    }
+
+    /** With a grid, a source's translation depends on the others of its command. */
+    private static Stream<Argument> inlinedFrom(CompilerArguments arguments, Argument source) {
+        return arguments.ofKind(Kind.SOURCE).stream()
+                .filter(other -> !other.equals(source)
+                        && !arguments.valuesOf(CompilerArguments.GRID).isEmpty())
+                .map(other -> new Argument(Kind.OWN, List.of(CompilerArguments.GRID_WITH, other.file())));
     }
 
     /** Those of a program, a shared library or an object, in the order of the link. */

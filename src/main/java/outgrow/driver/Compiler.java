@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import outgrow.diagnostics.Failure;
@@ -36,10 +37,12 @@ public final class Compiler {
     private final CompilerArguments arguments;
     private final Clang clang;
     private final Optional<Netcdf> netcdf;
+    private final GridSources grid;
     private final boolean distributes;
     private boolean callsNetcdf;
 
-    private Compiler(Environment environment, Language language, CompilerArguments arguments) {
+    private Compiler(Environment environment, Language language, CompilerArguments arguments, GridSources grid) {
+        this.grid = grid;
         this.environment = environment;
         this.language = language;
         this.arguments = arguments;
@@ -51,9 +54,14 @@ public final class Compiler {
     /** Throws a {@link Failure} with the exit status of whichever step failed. */
     public static void compile(Environment environment, Language language, List<String> commandLine)
             throws IOException {
-        Compiler compiler = new Compiler(environment, language, CompilerArguments.parse(commandLine));
+        CompilerArguments arguments = GridSources.forTarget(CompilerArguments.parse(commandLine));
         try (TemporaryDirectory scratch = TemporaryDirectory.create()) {
-            switch (compiler.arguments.goal()) {
+            Compiler compiler = new Compiler(
+                    environment,
+                    language,
+                    arguments,
+                    GridSources.translate(arguments, Path.of(""), scratch.path(), true));
+            switch (arguments.goal()) {
                 case NO_CODE -> compiler.passOn();
                 case ASSEMBLY, OBJECT -> compiler.compileEach(scratch.path());
                 case PROGRAM -> compiler.link(scratch.path());
@@ -63,11 +71,13 @@ public final class Compiler {
 
     private void passOn() throws IOException {
         FrontEnd frontEnd = frontEndFor(language);
-        Command command = frontEnd.command()
-                .with(frontEnd.translate(arguments.forCompiler()))
-                .with(dialectFlags());
+        List<String> words = new ArrayList<>(arguments.forCompiler());
         for (Argument source : arguments.ofKind(Kind.SOURCE)) {
-            command = command.with(frontEnd.includeFlags(source));
+            Collections.replaceAll(words, source.file(), grid.wordsOf(source).getLast());
+        }
+        Command command = frontEnd.command().with(frontEnd.translate(words)).with(dialectFlags());
+        for (Argument source : arguments.ofKind(Kind.SOURCE)) {
+            command = command.with(frontEnd.includeFlags(source)).with(grid.flagsFor(source));
         }
         run(distributes ? command : command.with(Mpi.find(environment).compileFlags()));
     }
@@ -196,18 +206,22 @@ public final class Compiler {
                 .with(source.kind() == Kind.SOURCE ? debugFlags() : List.of());
         List<String> goal = List.of(arguments.goal() == Goal.ASSEMBLY ? "-S" : "-c", "-o", output);
         if (source.kind() == Kind.OTHER_SOURCE || !distributes) {
-            run(fromSource.with(Mpi.find(environment).compileFlags()).with(goal).with(source.words()));
+            run(fromSource.with(Mpi.find(environment).compileFlags()).with(goal).with(grid.wordsOf(source)));
         } else {
             Path lowered = scratch.resolve("lowered.bc");
             Path distributed = scratch.resolve("distributed.bc");
-            run(fromSource.with(loweringFlags(frontEnd, lowered)).with(source.words()));
+            run(fromSource.with(loweringFlags(frontEnd, lowered)).with(grid.wordsOf(source)));
             Llvm.load(clang.library(environment));
             try (IrModule module = IrModule.read(lowered)) {
                 callsNetcdf |= Distributor.distribute(module, optionsOf(arguments), Decisions.UNHEARD)
                         .callsNetcdf();
                 module.write(distributed);
             }
-            run(frontEnd.command().with(frontEnd.translate(flags)).with(goal).with(distributed.toString()));
+            run(frontEnd.command()
+                    .with(frontEnd.translate(flags))
+                    .with(grid.flagsFor(source))
+                    .with(goal)
+                    .with(distributed.toString()));
         }
         if (isUsersFile(source) && Files.isRegularFile(Path.of(output))) {
             Compilation.of(language, arguments, source).recordIn(Path.of(output));
@@ -218,13 +232,18 @@ public final class Compiler {
     static Command.Result lowerAgain(Environment environment, Compilation compilation, Path output) throws IOException {
         List<String> words = new ArrayList<>(compilation.words());
         words.set(words.size() - 1, compilation.source().toString());
-        Compiler compiler = new Compiler(environment, compilation.language(), CompilerArguments.parse(words));
-        Llvm.load(compiler.clang.library(environment));
+        CompilerArguments arguments = CompilerArguments.parse(words);
         Path scratch = output.toAbsolutePath().resolveSibling(".").normalize();
-        return compiler.describing(output, scratch)
-                .captureIn(
-                        Files.isDirectory(compilation.directory()) ? compilation.directory() : scratch,
-                        LONGEST_LOWERING);
+        Path directory = Files.isDirectory(compilation.directory()) ? compilation.directory() : scratch;
+        GridSources grid;
+        try {
+            grid = GridSources.translate(arguments, directory, scratch, false);
+        } catch (Failure failure) {
+            return new Command.Result(false, String.valueOf(failure.getMessage()));
+        }
+        Compiler compiler = new Compiler(environment, compilation.language(), arguments, grid);
+        Llvm.load(compiler.clang.library(environment));
+        return compiler.describing(output, scratch).captureIn(directory, LONGEST_LOWERING);
     }
 
     private Command describing(Path output, Path modules) throws IOException {
@@ -242,7 +261,7 @@ public final class Compiler {
                                 : List.of("-fstandalone-debug"))
                 .with("-g", "-w")
                 .with(loweringFlags(frontEnd, output))
-                .with(source.words());
+                .with(grid.wordsOf(source));
     }
 
     static Distributor.Options optionsOf(CompilerArguments arguments) {
@@ -261,6 +280,7 @@ public final class Compiler {
         return frontEnd.command()
                 .with(frontEnd.includeFlags(source))
                 .with(frontEnd.translate(flags))
+                .with(grid.flagsFor(source))
                 .with(dialectFlags());
     }
 

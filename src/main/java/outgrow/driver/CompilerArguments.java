@@ -59,6 +59,9 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
         }
     }
 
+    static final String GRID = "--grid";
+    static final String GRID_TIMERS = "--grid-timers";
+    static final String GRID_WITH = "--grid-with";
     static final String NO_DISTRIBUTE = "--no-distribute";
     static final String OWN_NETCDF = "--own-netcdf-module";
     static final String PROFILE = "--profile";
@@ -68,7 +71,7 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
             -o -x -I -D -U -L -l -B -A -T -u -e -z -MF -MT -MQ -MJ -include -imacros -isystem -iquote -idirafter -iprefix
             -iwithprefix -iwithprefixbefore -isysroot -include-pch -Xclang -Xlinker -Xassembler -Xpreprocessor -mllvm
             -J -module-dir -fintrinsic-modules-path -mmlir -Xflang
-            -target -rpath --param --sysroot --config -serialize-diagnostics""");
+            --grid --grid-with -target -rpath --param --sysroot --config -serialize-diagnostics""");
     private static final Set<String> STOP_EARLY = flags("-E -M -MM -fsyntax-only --analyze -### --version --help");
     private static final Set<String> FOR_DEPENDENCIES = flags("-MD -MMD -MP -MG -MJ");
     private static final Set<String> FOR_LINKER = flags("""
@@ -132,6 +135,27 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
         return flags().anyMatch(flag::equals);
     }
 
+    /** In order, whether they are joined to the flag or follow it. A long flag is joined with "=". */
+    List<String> valuesOf(String flag) {
+        String joined = flag.startsWith("--") ? flag + "=" : flag;
+        return all.stream()
+                .map(Argument::words)
+                .filter(words -> words.size() > 1
+                        ? words.getFirst().equals(flag)
+                        : words.getFirst().startsWith(joined))
+                .map(words ->
+                        words.size() > 1 ? words.getLast() : words.getFirst().substring(joined.length()))
+                .toList();
+    }
+
+    CompilerArguments withOwn(String flag) {
+        return new CompilerArguments(
+                Stream.concat(Stream.of(new Argument(Kind.OWN, List.of(flag))), all.stream())
+                        .toList(),
+                goal,
+                output);
+    }
+
     Optional<String> lastMatching(String pattern) {
         return flags().filter(flag -> flag.matches(pattern)).reduce((_, later) -> later);
     }
@@ -146,7 +170,10 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     }
 
     private static Kind kindOfFlag(String flag) {
-        if (Set.of(NO_DISTRIBUTE, SHOW_COMMANDS, OWN_NETCDF, PROFILE).contains(flag) || REPLACED.contains(flag)) {
+        if (Set.of(NO_DISTRIBUTE, SHOW_COMMANDS, OWN_NETCDF, PROFILE, GRID_TIMERS)
+                        .contains(flag)
+                || flag.matches("--grid(-with)?(=.*)?")
+                || REPLACED.contains(flag)) {
             return Kind.OWN;
         }
         if (flag.equals("-c") || flag.equals("-S") || flag.startsWith("-o") || STOP_EARLY.contains(flag)) {

@@ -1,6 +1,7 @@
 package outgrow.verify;
 
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,13 +28,13 @@ record Run(Path home) {
         return new Run(Files.move(home, newHome));
     }
 
-    /** Returns the exit status. Standard error is the user's. */
-    int execute(List<String> command, Map<String, String> settings, Path input) throws IOException {
+    /** Returns the exit status. */
+    int execute(List<String> command, Map<String, String> settings, Path input, Redirect errors) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(workingDirectory().toFile())
                 .redirectInput(input.toFile())
                 .redirectOutput(output().toFile())
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
+                .redirectError(errors);
         builder.environment().putAll(settings);
         builder.environment().put("PWD", workingDirectory().toString());
         builder.environment().remove("OUTGROW_METRICS"); // a file that only one run would write

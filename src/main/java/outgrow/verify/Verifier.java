@@ -52,16 +52,16 @@ public record Verifier(Launcher launcher, Comparison comparison) {
         }
     }
 
-    private static void checkBuild(List<String> what) {
+    static void checkBuild(List<String> what) {
         if (Language.ofSources(what).isEmpty()) {
             throw Failure.misuse(
                     "no source file among: " + String.join(" ", what),
-                    "verify builds the program twice, so name its C, C++ or Fortran files.");
+                    "The program is built more than once, so name its C, C++ or Fortran files.");
         }
         for (String word : what) {
             if (word.matches(REFUSED_FLAGS)) {
                 throw Failure.misuse(
-                        word + " cannot be used with verify", "Leave it out: verify decides what is built, and where.");
+                        word + " cannot be used here", "Leave it out: this command decides what is built, and where.");
             }
             if (Language.ofSources(List.of(word)).isPresent() && !Files.exists(Path.of(word))) {
                 throw Failure.misuse(word + " does not exist", "Put the program's own arguments after --.");
@@ -79,7 +79,8 @@ public record Verifier(Launcher launcher, Comparison comparison) {
         String team = Long.toString(team());
         Map<String, String> settings = Map.of("OMP_NUM_THREADS", team, "OUTGROW_TEAM", team, "OMP_DYNAMIC", "false");
         Run current = run.movedTo(run.home().resolveSibling("run"));
-        int status = current.execute(command.apply(current.programs().resolve(name)), settings, input);
+        int status = current.execute(
+                command.apply(current.programs().resolve(name)), settings, input, ProcessBuilder.Redirect.INHERIT);
         current.movedTo(run.home());
         return status;
     }
@@ -89,7 +90,7 @@ public record Verifier(Launcher launcher, Comparison comparison) {
     }
 
     /** Nobody wants to type the input before the program has asked for it, so a terminal counts as empty. */
-    private static Path saveInput(Path file) throws IOException {
+    static Path saveInput(Path file) throws IOException {
         if (Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().matches("/dev/(pts/|tty|console).*")) {
             return Files.createFile(file);
         }

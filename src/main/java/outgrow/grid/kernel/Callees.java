@@ -1,0 +1,150 @@
+package outgrow.grid.kernel;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import outgrow.grid.source.Host;
+import outgrow.grid.source.Macros;
+import outgrow.grid.source.Procedure;
+import outgrow.grid.source.Source;
+import outgrow.grid.source.Span;
+import outgrow.grid.source.Step;
+import outgrow.grid.source.Symbol;
+import outgrow.grid.source.Symbol.Trait;
+import outgrow.grid.source.Token;
+
+/** Follows a loop's calls and macros, to find the variables that they read. */
+final class Callees {
+    private final Program program;
+    private final Host host;
+    private final Mentions mentions;
+    private final List<Access> accesses = new ArrayList<>();
+    private final Set<Object> visited = new HashSet<>();
+    private Optional<String> secret = Optional.empty();
+
+    Callees(Program program, Step.Foreach loop, Mentions mentions) {
+        this.program = program;
+        this.mentions = mentions;
+        Source source = loop.span().source();
+        host = source.host();
+        Map.copyOf(mentions.names)
+                .forEach((name, at) -> source.resolve(name, at)
+                        .filter(symbol -> symbol.has(Trait.MACRO))
+                        .ifPresent(macro -> followMacro(macro, new Span(source, at, at + 1))));
+        mentions.calls.forEach(at -> followCall(source, at, new Span(source, at, at + 1)));
+        boolean callsOwnCode = mentions.calls.stream()
+                .anyMatch(at -> !host.isMathematics(source.token(at).key()));
+        for (Access access : mentions.accesses) {
+            boolean isLocal =
+                    access.symbol().filter(symbol -> symbol.isIn(loop.body())).isPresent();
+            if (isLocal && access.has(Trait.POINTER) && !access.has(Trait.READ_ONLY)) {
+                keepSecret("has the pointer '" + access.name() + "'");
+            } else if (!isLocal
+                    && callsOwnCode
+                    && access.subscripts().isEmpty()
+                    && access.has(Trait.ARRAY)
+                    && !access.has(Trait.READ_ONLY)) {
+                keepSecret("passes on the array '" + access.name() + "'");
+            }
+        }
+        if (host == Host.FORTRAN && loop.body().tokens().anyMatch(token -> token.matches("print|stop"))) {
+            keepSecret("prints or stops");
+        }
+    }
+
+    List<Access> accesses() {
+        return accesses;
+    }
+
+    Optional<String> secret() {
+        return secret;
+    }
+
+    private void followCall(Source source, int at, Span origin) {
+        String name = source.token(at).key();
+        Optional<Procedure> callee =
+                program.tree().callee(source, at).filter(known -> known.body().isPresent());
+        if (callee.isEmpty()) {
+            if (!host.isMathematics(name)
+                    && source.resolve(name, at)
+                            .filter(symbol -> symbol.has(Trait.MACRO))
+                            .isEmpty()) {
+                keepSecret("calls '" + name + "', whose source is not at hand");
+            }
+            return;
+        }
+        if (!visited.add(callee.get())) {
+            return;
+        }
+        if (callee.get().steps().stream().anyMatch(Step.Foreach.class::isInstance)) {
+            throw origin.first()
+                    .error("'" + name + "' has a foreach, and is called from one", "Make one of them a plain loop.");
+        }
+        Span body = callee.get().body().orElseThrow();
+        Source home = body.source();
+        for (int word :
+                body.positions().filter(each -> home.token(each).isWord()).toArray()) {
+            Optional<Symbol> symbol = program.tree().resolve(home, word);
+            boolean isVariable =
+                    symbol.filter(known -> known.procedure().isEmpty()).isPresent();
+            if (isVariable) {
+                symbol.filter(known -> !known.scope().procedure().equals(callee))
+                        .ifPresent(outer -> note(outer, origin));
+            } else if (!home.isMember(word)
+                    && !host.isKeyword(home.token(word).key())
+                    && (home.token(word + 1).is("(") || home.token(word - 1).is("call"))) {
+                followCall(home, word, origin);
+            }
+        }
+    }
+
+    private void followMacro(Symbol macro, Span origin) {
+        if (!visited.add(macro)) {
+            return;
+        }
+        List<Token> replacement = Macros.replacementOf(macro);
+        for (int i = 0; i < replacement.size(); i++) {
+            Token token = replacement.get(i);
+            boolean isCalled =
+                    i + 1 < replacement.size() && replacement.get(i + 1).is("(");
+            Optional<Symbol> symbol = Optional.of(token)
+                    .filter(Token::isWord)
+                    .flatMap(word -> origin.source().resolve(word.text(), origin.from()));
+            if (token.matches(Mentions.C_ASSIGNMENT)
+                    || (token.isWord()
+                            && isCalled
+                            && !host.isMathematics(token.key())
+                            && symbol.filter(known -> known.has(Trait.MACRO)).isEmpty())) {
+                keepSecret("uses the macro '" + macro.key() + "', which assigns or calls");
+            }
+            if (token.isWord()) {
+                mentions.names.putIfAbsent(token.text(), origin.from());
+            }
+            symbol.ifPresent(known -> note(known, origin));
+        }
+    }
+
+    private void note(Symbol symbol, Span origin) {
+        if (symbol.has(Trait.MACRO)) {
+            followMacro(symbol, origin);
+            return;
+        }
+        accesses.add(new Access(symbol.name().text(), Optional.of(symbol), List.of(), Access.Mode.READ, origin));
+        if (symbol.field().isPresent()) {
+            if (program.configuration().target().isDevice()) {
+                throw origin.first()
+                        .error(
+                                "this call touches the field '" + symbol.name().text() + "', which is on the device",
+                                "Pass the field's values as arguments.");
+            }
+            keepSecret("touches '" + symbol.name().text() + "' through a call");
+        }
+    }
+
+    private void keepSecret(String reason) {
+        secret = secret.or(() -> Optional.of(reason));
+    }
+}

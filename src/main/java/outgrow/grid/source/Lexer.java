@@ -1,0 +1,82 @@
+package outgrow.grid.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import outgrow.diagnostics.Place;
+import outgrow.grid.source.Token.Type;
+
+/** Splits any text into tokens: what is wrong with the host's code is for its compiler to say. */
+final class Lexer {
+    private static final String DIRECTIVE = "(?<DIRECTIVE>#(?:\\\\\\n|/\\*(?s:.*?)\\*/|[^\\n])*+";
+    private static final String WORD = "|(?<WORD>[A-Za-z_$\\x80-\\xFF][\\w$\\x80-\\xFF]*+)";
+
+    private static final Pattern C =
+            Pattern.compile("(?<skip>\\s++|\\\\\\n|//(?:\\\\\\n|[^\\n])*+|/\\*(?s:.*?)\\*/)|" + DIRECTIVE + ")" + WORD
+                    + "|(?<NUMBER>\\.?\\d(?:[eEpP][-+]|\\w|\\.(?!\\.))*+)"
+                    + "|(?<STRING>\"(?:\\\\(?s:.)|[^\"\\\\\\n])*+\"?|'(?:\\\\.|[^'\\\\\\n])*+'?)"
+                    + "|(?<SYMBOL>\\.\\.\\.?|->|\\+\\+|--|&&|\\|\\||(?:<<|>>|[-+*/%&|^<>=!])=|(?s:.))");
+
+    private static final String CONTINUATION = "&[ \\t]*+(?:!.*+)?\\n(?:[ \\t]*+(?:!.*+)?\\n)*+[ \\t]*+&?";
+
+    private static final Pattern FORTRAN =
+            Pattern.compile("(?<skip>[ \\t\\f]++|!(?!\\$).*+|" + CONTINUATION + ")|" + DIRECTIVE + "|!\\$.*+)" + WORD
+                    + "|(?<NUMBER>(?:\\d++(?:\\.(?!\\.|[A-Za-z]{2,}\\.)\\d*+)?|\\.\\d++)(?:[eEdD][-+]\\d)?\\w*+)"
+                    + "|(?<STRING>\"(?:&[ \\t]*\\n|[^\"\\n])*+\"?|'(?:&[ \\t]*\\n|[^'\\n])*+'?)"
+                    + "|(?<SYMBOL>\\.\\.|\\.[A-Za-z]++\\.(?!\\.)|::|=>|\\*\\*|[<>=/]=|(?s:.))");
+
+    private static final Pattern CONDITIONAL = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(if|el|endif)");
+    private static final Pattern NEVER = Pattern.compile("#\\s*if\\s+0\\s*(/[/*].*)?");
+
+    private Lexer() {}
+
+    static List<Token> tokensOf(String file, String text, Host host) {
+        List<Token> tokens = new ArrayList<>();
+        Matcher matcher = (host == Host.C ? C : FORTRAN).matcher(text);
+        int line = 1;
+        int lineStart = 0;
+        for (int at = 0, counted = 0;
+                at < text.length() && matcher.region(at, text.length()).lookingAt(); ) {
+            for (; counted < at; counted++) {
+                if (text.charAt(counted) == '\n') {
+                    line++;
+                    lineStart = counted + 1;
+                }
+            }
+            String found = matcher.group();
+            if (matcher.start("skip") < 0) {
+                Type type = Stream.of(Type.values())
+                        .filter(each -> matcher.start(each.name()) >= 0)
+                        .findFirst()
+                        .orElseThrow();
+                tokens.add(new Token(
+                        type,
+                        found,
+                        found.equals("\n") ? ";" : host.key(found),
+                        at,
+                        new Place(file, line, at - lineStart + 1)));
+            }
+            at = found.startsWith("#") && NEVER.matcher(found).matches()
+                    ? endOfBranch(text, matcher.end())
+                    : matcher.end();
+        }
+        return tokens;
+    }
+
+    /** People keep prose and broken code under {@code #if 0}. */
+    private static int endOfBranch(String text, int from) {
+        Matcher directive = CONDITIONAL.matcher(text).region(from, text.length());
+        for (int depth = 0; directive.find(); ) {
+            if (directive.group(1).equals("if")) {
+                depth++;
+            } else if (depth == 0) {
+                return directive.start();
+            } else if (directive.group(1).equals("endif")) {
+                depth--;
+            }
+        }
+        return text.length();
+    }
+}

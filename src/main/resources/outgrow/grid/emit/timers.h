@@ -1,0 +1,37 @@
+#ifndef GRID_TIMERS
+#define GRID_TIMERS
+extern double omp_get_wtime(void);
+
+struct grid_timer {
+    const char *name;
+    long calls;
+    double seconds, bytes;
+    struct grid_timer *next;
+};
+
+static struct grid_timer *grid_timers;
+
+static void grid_report(void) {
+    extern int(dprintf)(int, const char *, ...);
+    for (const struct grid_timer *timer = grid_timers; timer != 0; timer = timer->next) {
+        (dprintf)(2, "outgrow: loop %s: %ld calls, %.6f s, %.2f GB/s\n", timer->name, timer->calls, timer->seconds,
+                  timer->bytes / timer->seconds / 1e9);
+    }
+}
+
+__attribute__((unused)) static void grid_record(struct grid_timer *timer, double start, double bytes) {
+    extern int atexit(void (*)(void));
+    timer->seconds += omp_get_wtime() - start;
+    timer->bytes += bytes;
+    if (grid_timers == 0) {
+        atexit(grid_report);
+    }
+    struct grid_timer **place = &grid_timers;
+    if (timer->calls++ == 0) {
+        while (*place != 0) {
+            place = &(*place)->next;
+        }
+        *place = timer;
+    }
+}
+#endif
