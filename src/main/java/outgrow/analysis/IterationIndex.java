@@ -59,7 +59,8 @@ public record IterationIndex(Loop loop, Value value, long offset) {
                     .forEach(pending::add);
         }
         Set<Value> products = usersOf(indices, Opcode.MULTIPLY);
-        Set<Value> variables = usersOf(products, Opcode.ADD);
+        Set<Value> variables = new HashSet<>(usersOf(products, Opcode.ADD));
+        variables.addAll(usersOf(products, Opcode.SUBTRACT)); // a loop that counts down
         // clang collapses loops over ints in a long.
         Set<Value> narrowed = usersOf(variables, Opcode.TRUNCATE).stream()
                 .filter(cast -> indices.size() > 1

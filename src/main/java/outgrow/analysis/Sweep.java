@@ -100,7 +100,7 @@ public final class Sweep {
                             .map(all -> all.contains(value))
                             .orElse(variables.isEmpty() && value.opcode() == Opcode.PHI))
                     .map(value -> evolution.seenFrom(value.block(), value))
-                    .filter(polynomial -> polynomial.mentions(counter))
+                    .filter(polynomial -> polynomial.mentions(counter) && !variables.containsValue(polynomial))
                     .ifPresent(polynomial -> variables.putIfAbsent(binding.name(), polynomial));
         }
     }

@@ -25,6 +25,7 @@ public final class Distributor {
             throw Failure.of(refused);
         }
         LibraryCalls.replaceInvokes(module);
+        FortranProgram.hoistSimdCounters(module);
         List<Function> serial = SerialCode.of(module);
         List<LoopStart> starts = LoopStart.replaceAll(module);
         Barriers.merge(module);

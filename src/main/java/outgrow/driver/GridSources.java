@@ -102,7 +102,7 @@ public final class GridSources {
         translated.forEach((original, translation) ->
                 flags.addAll(List.of("-Xclang", "-remap-file", "-Xclang", original + ";" + translation)));
         // The loops that cannot be vectorised are no fault of the user's.
-        configuration.ifPresent(file -> flags.addAll(List.of("-Wno-pass-failed", "-fdepfile-entry=" + file)));
+        configuration.ifPresent(file -> flags.addAll(List.of("-Wno-pass-failed", "-Xclang", "-fdepfile-entry=" + file)));
         return flags;
     }
 

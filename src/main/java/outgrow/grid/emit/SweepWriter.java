@@ -118,28 +118,18 @@ final class SweepWriter {
         Sum start = variable("start");
         Sum length = variable("length");
         String rest = host == Host.C ? count + " % " + parts : "mod(" + count + ", " + parts + ")";
-        Sum longest = new Sum(count + " / " + parts, 0);
+        Sum shortest = new Sum(count + " / " + parts, 0);
         Code walk = syntax.loop(
                 name("step"), start, start.plus(length).plus(-1), 1, eachNest(nest -> shiftedRow(nest, steps)));
         for (String dimension : sweep.blocked().reversed()) {
             Range range = hull(dimension);
             walk = syntax.loop(name("block_" + dimension), range.first(), range.last(), blockOf(dimension), walk);
         }
-        Sum whole = longest.plus(Sum.of(host.choose(part + " < " + rest, "1", "0")));
+        // Outgrow's analysis follows divisions and minima in a loop's bounds, but not Fortran's merge.
+        Sum whole = new Sum("(" + count.plus(parts).minus(part).plus(-1) + ") / " + parts, 0);
         Code body = Code.all(
-                syntax.let(
-                        start.symbol(),
-                        steps.first()
-                                .plus(new Sum(part + " * " + longest.operand(), 0))
-                                .plus(syntax.min(part, Sum.of(rest)))),
-                syntax.let(
-                        length.symbol(),
-                        longestPeel == 0
-                                ? whole
-                                : host.choose(
-                                        name("pass") + " == 0",
-                                        whole.toString(),
-                                        syntax.min(whole, Sum.of(longestPeel)).toString())),
+                syntax.let(start.symbol(), steps.first().plus(new Sum(part + " * " + shortest.operand(), 0)).plus(syntax.min(part, Sum.of(rest)))),
+                syntax.let(length.symbol(), longestPeel == 0 ? whole : syntax.min(whole, variable("most"))),
                 walk);
         Code pass = parallel(part.symbol(), new Range(Sum.of(0), parts.plus(-1)), body, false);
         Sum lastPass = wraps
@@ -150,7 +140,7 @@ final class SweepWriter {
                 sweep.nests().size() > 1 ? syntax.comment(description()) : Code.NONE,
                 syntax.let(count.symbol(), steps.count()),
                 syntax.let(parts.symbol(), partsOf(count)),
-                longestPeel == 0 ? pass : syntax.loop(name("pass"), Sum.of(0), lastPass, 1, pass));
+                longestPeel == 0 ? pass : syntax.loop(name("pass"), Sum.of(0), lastPass, 1, Code.all(syntax.let(name("most"), host.choose(name("pass") + " == 0", count.toString(), Long.toString(longestPeel))), pass)));
     }
 
     private String description() {
