@@ -109,7 +109,7 @@ class LanguageTest {
                 end do
               end foreach
               foreach p in grid%cells / k * d{0..1}
-                wind(p, p%d, 3) = p%d + REDUCE(max, n={0..LAST}, &
+                wind(p, p%d, 3) = p%d + REDUCE(max, n={0..LAST},
                   old(p%around(n)))
               end foreach
               print '(*(i0, :, 1x))', nint(s%t(4, 2, 3)), nint(wind(5, 2, 1, 3)), nint(wind(5, 2, 1, 2))

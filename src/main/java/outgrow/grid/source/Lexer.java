@@ -37,6 +37,7 @@ final class Lexer {
         Matcher matcher = (host == Host.C ? C : FORTRAN).matcher(text);
         int line = 1;
         int lineStart = 0;
+        int inReduce = 0; // its brackets continue a line by themselves
         for (int at = 0, counted = 0;
                 at < text.length() && matcher.region(at, text.length()).lookingAt(); ) {
             for (; counted < at; counted++) {
@@ -46,7 +47,12 @@ final class Lexer {
                 }
             }
             String found = matcher.group();
-            if (matcher.start("skip") < 0) {
+            if (found.equals("(") && (inReduce > 0 || (!tokens.isEmpty() && tokens.getLast().is("reduce")))) {
+                inReduce++;
+            } else if (found.equals(")") && inReduce > 0) {
+                inReduce--;
+            }
+            if (matcher.start("skip") < 0 && !(inReduce > 0 && found.equals("\n"))) {
                 Type type = Stream.of(Type.values())
                         .filter(each -> matcher.start(each.name()) >= 0)
                         .findFirst()
