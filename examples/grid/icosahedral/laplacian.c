@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
     double (*now)[height] = allocate(cell_count, sizeof *now);
     double (*next)[height] = allocate(cell_count, sizeof *next);
     for (int k = 1; k <= levels; k++) {
-        amplitude[k] = profile(height_of(k - 1));
+        amplitude[k] = profile(k * dz);
     }
 #pragma omp parallel for
     for (int c = 0; c < cell_count; c++) {

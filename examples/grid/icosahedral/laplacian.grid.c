@@ -78,7 +78,7 @@ int main(int argc, char **argv) {
     double CELL 3D now, next;
     ALLOC pattern, amplitude, now, next;
     foreach c in grid / cell {
-        amplitude[c] = profile(height_of(c.k));
+        amplitude[c] = profile((c.k + 1) * dz);
     }
     foreach c in grid / k {
         pattern[c] = harmonic(point_at(longitude[c], latitude[c]));
