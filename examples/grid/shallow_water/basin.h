@@ -22,9 +22,9 @@ static inline void read_arguments(int count, char **arguments) {
     }
 }
 
-static inline float initial_depth(long y, long x) {
-    float east = ((float)x / (float)nx) - 0.5F;
-    float north = ((float)y / (float)ny) - 0.4F;
+static inline float initial_depth(long y, long rows, long x, long columns) {
+    float east = ((float)x / (float)columns) - 0.5F;
+    float north = ((float)y / (float)rows) - 0.4F;
     return 10 + (1 / (1 + (200 * ((east * east) + (north * north)))));
 }
 

@@ -81,7 +81,7 @@ int main(int count, char **arguments) {
 #pragma omp parallel for
     for (long y = 0; y < ny; y++) {
         for (long x = 0; x < nx; x++) {
-            h[AT(y, x)] = initial_depth(y, x);
+            h[AT(y, x)] = initial_depth(y, ny, x, nx);
         }
     }
     for (long step = 0; step < steps; step++) {

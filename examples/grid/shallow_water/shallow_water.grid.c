@@ -39,7 +39,7 @@ int main(int count, char **arguments) {
     read_arguments(count, arguments);
     ALLOC h, energy, u, flux_x, v, flux_y, vorticity;
     foreach c in grid
-        h[c] = initial_depth(c.y, c.x);
+        h[c] = initial_depth(c.y, ny, c.x, nx);
     for (long step = 0; step < steps; step++) {
         transport();
         diagnose();

@@ -46,7 +46,7 @@ final class TranslateCommand implements Callable<Integer> {
         Map<Path, byte[]> texts = new LinkedHashMap<>();
         translator
                 .translations(true)
-                .forEach(translation -> texts.put(GridOptions.absolute(translation.file()), translation.text()));
+                .forEach(translation -> texts.put(GridOptions.absolute(translation.file()), translation.bytes()));
         if (output.isPresent()) {
             write(output.get(), withHeaders(files, texts.keySet()), texts);
             return 0;

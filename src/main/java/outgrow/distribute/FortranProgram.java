@@ -17,7 +17,8 @@ final class FortranProgram {
                 .flatMap(function -> function.instructions().stream())
                 .filter(value -> value.opcode() == Opcode.ALLOCA && value.name().startsWith(".linear_"))
                 .toList()
-                .forEach(counter -> counter.replaceWith(Builder.before(module, counter).local(counter.allocatedType())));
+                .forEach(counter ->
+                        counter.replaceWith(Builder.before(module, counter).local(counter.allocatedType())));
     }
 
     static void rewrite(IrModule module, int floatingPointTraps) {

@@ -87,7 +87,7 @@ public final class GridSources {
             Path file = Files.createTempDirectory(scratch, "grid")
                     .resolve(translation.file().getFileName());
             sources.translated.put(
-                    translation.file().toAbsolutePath().normalize(), Files.write(file, translation.text()));
+                    translation.file().toAbsolutePath().normalize(), Files.write(file, translation.bytes()));
         }
         return sources;
     }
@@ -102,7 +102,8 @@ public final class GridSources {
         translated.forEach((original, translation) ->
                 flags.addAll(List.of("-Xclang", "-remap-file", "-Xclang", original + ";" + translation)));
         // The loops that cannot be vectorised are no fault of the user's.
-        configuration.ifPresent(file -> flags.addAll(List.of("-Wno-pass-failed", "-Xclang", "-fdepfile-entry=" + file)));
+        configuration.ifPresent(
+                file -> flags.addAll(List.of("-Wno-pass-failed", "-Xclang", "-fdepfile-entry=" + file)));
         return flags;
     }
 

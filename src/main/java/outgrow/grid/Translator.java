@@ -22,8 +22,12 @@ import outgrow.grid.source.Tree;
 
 /** Translates the sources of one command, and the headers that they include. */
 public final class Translator {
-    /** {@code text} is what to compile in place of {@code file}. */
-    public record Translation(Path file, byte[] text) {}
+    /** What to compile in place of {@code file}. The text has one character for each byte. */
+    public record Translation(Path file, String text) {
+        public byte[] bytes() {
+            return text.getBytes(ISO_8859_1);
+        }
+    }
 
     private final Program program;
     private final Map<Source, List<Run>> runs = new LinkedHashMap<>();
@@ -53,7 +57,7 @@ public final class Translator {
             List<Run> found =
                     loops.fuseAll() || !loops.fusions().isEmpty() ? runsIn(source) : Run.allIn(program, source, false);
             FileWriter.translate(program, source, found, forReading)
-                    .ifPresent(text -> translations.add(new Translation(source.path(), text.getBytes(ISO_8859_1))));
+                    .ifPresent(text -> translations.add(new Translation(source.path(), text)));
         }
         return translations;
     }

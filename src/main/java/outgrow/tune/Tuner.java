@@ -58,11 +58,8 @@ public final class Tuner {
     public String tune() throws IOException {
         Candidate best = build(new Setting("as given", configuration.layout(), configuration.loops()));
         try {
-            out.printf(
-                    Locale.ROOT,
-                    "%-28s %.3f s in loops%n",
-                    best.setting.change(),
-                    Math.min(seconds(best), seconds(best)));
+            var _ = seconds(best); // the second run shows whether it agrees with itself
+            out.printf(Locale.ROOT, "%-28s %.3f s in loops%n", best.setting.change(), seconds(best));
         } catch (Rejection rejection) {
             throw Failure.of(
                     "the program cannot be tuned: " + rejection.getMessage(),

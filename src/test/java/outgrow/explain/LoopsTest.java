@@ -58,6 +58,8 @@ class LoopsTest {
             #pragma omp parallel for // triangle
                 for (int i = 0; i < n; i++)
                     for (int k = 0; k <= i; k++) b[i] += a[k];
+            #pragma omp parallel for // downwards
+                for (int i = n - 1; i > 0; i--) b[i] = a[i - 1];
             #pragma omp parallel for // in place
                 for (int i = 0; i < n; i++) b[i + 1] += a[i];
             #pragma omp parallel for // next plane
@@ -148,6 +150,7 @@ class LoopsTest {
             // reversed       | a     | blocks   | a part that moves steadily with `i`
             // product        | a     | whole    | elements whose subscripts do not depend on `i`
             // triangle       | a     | whole    | elements whose subscripts do not depend on `i`
+            // downwards      | a     | blocks   | element i-1, one halo element before
             // in place       | b     | blocks   | element i+1
             // next plane     | grid  | blocks   | reads element i, one halo element before; writes element i+1
             // sparse         | flat  | blocks   | the run of elements that `start` gives for `i`

@@ -91,6 +91,13 @@ class NamesTest {
                     do j = 2, n
                       g%u(:, j) = h(:, j - 1)
                     end do
+                    !$omp parallel do ! vectorised
+                    do j = 2, n
+                      !$omp simd
+                      do i = 1, n
+                        h(i, j) = a(i, j - 1)
+                      end do
+                    end do
                     !$omp parallel do collapse(2)
                     do k = 3, n
                       do j = 1, n
@@ -114,6 +121,7 @@ class NamesTest {
         assertThat(explained.array("reduction", "z").pattern()).isEqualTo("whole");
         assertThat(explained.loop("reduction").mpi()).contains("MPI_Allreduce(total)");
         assertThat(explained.array("! sections", "h").footprint()).isEqualTo("column j-1, one halo column before");
+        assertThat(explained.array("! vectorised", "a").footprint()).isEqualTo("column j-1, one halo column before");
         assertThat(explained.array("collapse", "b").footprint()).isEqualTo("plane k-2, two halo planes before");
     }
 }

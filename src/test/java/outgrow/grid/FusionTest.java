@@ -1,11 +1,13 @@
 package outgrow.grid;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class FusionTest {
     @TempDir
     Path directory;
@@ -36,11 +38,15 @@ class FusionTest {
                     foreach c in grid / k { %s }
                 }
                 """.formatted(first, second);
-        assertThat(Translated.of(directory, Samples.BOX, "model.c", source).translator().fusionReport().lines())
+        assertThat(Translated.of(directory, Samples.BOX, "model.c", source)
+                        .translator()
+                        .fusionReport()
+                        .lines())
                 .anyMatch(line -> line.matches("  model.2  " + verdict.replace("[", "\\[")));
     }
 
-    private static final String FIELDS = "extern int CELL 2D a, b;\nvoid fill(int CELL 2D out, short value);\nvoid pull(void);\n";
+    private static final String FIELDS =
+            "extern int CELL 2D a, b;\nvoid fill(int CELL 2D out, short value);\nvoid pull(void);\n";
 
     private static final String MAIN = """
             #include <stdio.h>
@@ -61,7 +67,8 @@ class FusionTest {
                 %s
                 void fill(int CELL 2D out, short value) { foreach c in grid / k out[c] = value; }
                 void pull(void) { foreach c in grid / k b[c] = a[c.north()] + %s; }
-                """.formatted(declarations, term));
+                """.formatted(
+                        declarations, term));
     }
 
     @Test
@@ -78,15 +85,19 @@ class FusionTest {
             """)
     void notWhereANameWouldChangeItsMeaning(String declaration, String term, String reason) {
         Translated translated = withKernels(declaration, term);
-        assertThat(translated.translator().fusionReport()).containsPattern("main.c:8:5: this call is not inlined: " + reason);
+        assertThat(translated.translator().fusionReport())
+                .containsPattern("main.c:8:5: this call is not inlined: " + reason);
         assertThat(translated.output()).isEqualTo("8 1");
     }
 
     @Test
     void onlyThoseChosen() {
         String source = "float CELL 2D a;\nvoid m(void) {" + "foreach c in grid / k a[c]++;".repeat(4) + "}";
-        Translated translated = Translated.of(directory, Samples.BOX.replace("\"all\"", "[[\"m.2\", \"m.3\"]]"), "model.c", source);
-        assertThat(translated.translator().fusionReport()).contains("legal:   [[\"m.1\", \"m.2\", \"m.3\", \"m.4\"]]", "applied: [[\"m.2\", \"m.3\"]]");
-        assertThat(translated.text().lines().filter(line -> line.contains("omp parallel for"))).hasSize(3);
+        Translated translated =
+                Translated.of(directory, Samples.BOX.replace("\"all\"", "[[\"m.2\", \"m.3\"]]"), "model.c", source);
+        assertThat(translated.translator().fusionReport())
+                .contains("legal:   [[\"m.1\", \"m.2\", \"m.3\", \"m.4\"]]", "applied: [[\"m.2\", \"m.3\"]]");
+        assertThat(translated.text().lines().filter(line -> line.contains("omp parallel for")))
+                .hasSize(3);
     }
 }

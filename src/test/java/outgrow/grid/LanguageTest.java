@@ -1,11 +1,13 @@
 package outgrow.grid;
 
-import java.util.Locale;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class LanguageTest {
     private static final String IN_C = """
             #include <math.h>
@@ -150,22 +152,28 @@ class LanguageTest {
 
     @Test
     void c() {
-        assertThat(Translated.of(directory, Samples.BOX, "model.c", IN_C).output()).isEqualTo(EXPECTED);
+        assertThat(Translated.of(directory, Samples.BOX, "model.c", IN_C).output())
+                .isEqualTo(EXPECTED);
     }
 
     @Test
     void fortran() {
-        assertThat(Translated.of(directory, Samples.BOX, "fields.f90", IN_FORTRAN, "main.f90", FORTRAN_MAIN).output()).isEqualTo(EXPECTED);
+        assertThat(Translated.of(directory, Samples.BOX, "fields.f90", IN_FORTRAN, "main.f90", FORTRAN_MAIN)
+                        .output())
+                .isEqualTo(EXPECTED);
     }
 
     @Test
     void fortranInCapitalsAsWindowsSavesIt() {
-        UnaryOperator<String> saved = text -> "\uFEFF" + text.replace("  ", "\t").replace("\n", "\r\n");
+        UnaryOperator<String> saved =
+                text -> "\uFEFF" + text.replace("  ", "\t").replace("\n", "\r\n");
         assertThat(Translated.of(
                                 directory,
                                 saved.apply(Samples.BOX),
-                                "fields.f90", saved.apply(IN_FORTRAN.toUpperCase(Locale.ROOT)),
-                                "main.f90", saved.apply(FORTRAN_MAIN.toLowerCase(Locale.ROOT)))
+                                "fields.f90",
+                                saved.apply(IN_FORTRAN.toUpperCase(Locale.ROOT)),
+                                "main.f90",
+                                saved.apply(FORTRAN_MAIN.toLowerCase(Locale.ROOT)))
                         .output())
                 .isEqualTo(EXPECTED);
     }
@@ -173,7 +181,9 @@ class LanguageTest {
     @Test
     void cAsWindowsSavesIt() {
         String clean = Translated.of(directory, Samples.BOX, "model.c", IN_C).text();
-        assertThat(Translated.of(directory, Samples.BOX, "model.c", "\uFEFF" + IN_C.replace("\n", "\r\n")).text()).isEqualTo(clean);
+        assertThat(Translated.of(directory, Samples.BOX, "model.c", "\uFEFF" + IN_C.replace("\n", "\r\n"))
+                        .text())
+                .isEqualTo(clean);
     }
 
     @Test
@@ -192,12 +202,14 @@ class LanguageTest {
                     printf("%d %d\\n", sum[0][0], sum[4][1]);
                 }
                 """;
-        assertThat(Translated.of(directory, Samples.RING, "ring.c", ring).output()).isEqualTo("70 42");
+        assertThat(Translated.of(directory, Samples.RING, "ring.c", ring).output())
+                .isEqualTo("70 42");
     }
 
     @Test
     void hostCodeNeedsNoTranslation() {
-        String host = "int foreach, CELL, grid[3];\n/* foreach c in grid */ int ALLOC(int in) { return grid[in] * foreach; }\n";
+        String host =
+                "int foreach, CELL, grid[3];\n/* foreach c in grid */ int ALLOC(int in) { return grid[in] * foreach; }\n";
         assertThat(Translated.of(directory, Samples.BOX, "host.c", host).text()).isEmpty();
     }
 
@@ -212,7 +224,8 @@ class LanguageTest {
                             DEALLOC a;
                             return total;
                         }
-                        """).text();
+                        """)
+                .text();
         assertThat(text.lines().map(String::strip).filter(line -> line.startsWith("#pragma")))
                 .containsExactly(
                         "#pragma acc enter data copyin(a[0:POINTS_CELL_2D])",

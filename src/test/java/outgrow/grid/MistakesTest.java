@@ -1,13 +1,15 @@
 package outgrow.grid;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import outgrow.diagnostics.Failure;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import outgrow.diagnostics.Failure;
+
 /** Each is named with its file, its line and a remedy. */
 class MistakesTest {
     @TempDir
@@ -141,18 +143,35 @@ class MistakesTest {
 
     @Test
     void writingThroughATable() {
-        String source = "int CELL 2D sides[2]; int EDGE 3D f;\nvoid model(void) { foreach c in grid f[c.side(0)] += 1; }";
+        String source =
+                "int CELL 2D sides[2]; int EDGE 3D f;\nvoid model(void) { foreach c in grid f[c.side(0)] += 1; }";
         assertRefused(Samples.RING, "ring.c", source, "ring.c:2", "loop over the points that are written and gather");
     }
 
     @Test
     void aLocalThatHidesASize() {
         String source = "int n; float CELL 2D a;\nvoid model(void) { for (int n = 0; n < 2; n++) a[n][0] = 1; }";
-        assertRefused(Samples.BOX.replace("\"NX\"", "\"n\""), "model.c", source, "model.c:2", "hides the one that the grid needs");
+        assertRefused(
+                Samples.BOX.replace("\"NX\"", "\"n\""),
+                "model.c",
+                source,
+                "model.c:2",
+                "hides the one that the grid needs");
+    }
+
+    @Test
+    void aGlobalThatADeviceCannotSee() {
+        String source = "float CELL 3D t; int n; float f(void) { return n; }\nvoid model(void) { foreach c in grid t[c] = f(); }";
+        assertRefused(Samples.BOX.replace("openmp", "offload"), "model.c", source, "model.c:2", "this call uses 'n'");
     }
 
     @Test
     void fixedForm() {
-        assertRefused(Samples.BOX, "old.f", "      subroutine s\n      foreach c in grid\n", "old.f:2", "Move this code to a .f90 file");
+        assertRefused(
+                Samples.BOX,
+                "old.f",
+                "      subroutine s\n      foreach c in grid\n",
+                "old.f:2",
+                "Move this code to a .f90 file");
     }
 }

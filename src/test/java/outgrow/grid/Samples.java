@@ -1,9 +1,10 @@
 package outgrow.grid;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** Configurations of format version 1, which stand for users' stored files and must never change. */
 final class Samples {
     /** 3 levels of 4 rows with a halo, and 6 periodic columns. */

@@ -128,7 +128,11 @@ final class SweepWriter {
         // Outgrow's analysis follows divisions and minima in a loop's bounds, but not Fortran's merge.
         Sum whole = new Sum("(" + count.plus(parts).minus(part).plus(-1) + ") / " + parts, 0);
         Code body = Code.all(
-                syntax.let(start.symbol(), steps.first().plus(new Sum(part + " * " + shortest.operand(), 0)).plus(syntax.min(part, Sum.of(rest)))),
+                syntax.let(
+                        start.symbol(),
+                        steps.first()
+                                .plus(new Sum(part + " * " + shortest.operand(), 0))
+                                .plus(syntax.min(part, Sum.of(rest)))),
                 syntax.let(length.symbol(), longestPeel == 0 ? whole : syntax.min(whole, variable("most"))),
                 walk);
         Code pass = parallel(part.symbol(), new Range(Sum.of(0), parts.plus(-1)), body, false);
@@ -140,7 +144,21 @@ final class SweepWriter {
                 sweep.nests().size() > 1 ? syntax.comment(description()) : Code.NONE,
                 syntax.let(count.symbol(), steps.count()),
                 syntax.let(parts.symbol(), partsOf(count)),
-                longestPeel == 0 ? pass : syntax.loop(name("pass"), Sum.of(0), lastPass, 1, Code.all(syntax.let(name("most"), host.choose(name("pass") + " == 0", count.toString(), Long.toString(longestPeel))), pass)));
+                longestPeel == 0
+                        ? pass
+                        : syntax.loop(
+                                name("pass"),
+                                Sum.of(0),
+                                lastPass,
+                                1,
+                                Code.all(
+                                        syntax.let(
+                                                name("most"),
+                                                host.choose(
+                                                        name("pass") + " == 0",
+                                                        count.toString(),
+                                                        Long.toString(longestPeel))),
+                                        pass)));
     }
 
     private String description() {

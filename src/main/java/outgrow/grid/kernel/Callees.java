@@ -92,7 +92,7 @@ final class Callees {
                     symbol.filter(known -> known.procedure().isEmpty()).isPresent();
             if (isVariable) {
                 symbol.filter(known -> !known.scope().procedure().equals(callee))
-                        .ifPresent(outer -> note(outer, origin));
+                        .ifPresent(outer -> note(visibleOnDevice(outer, origin), origin));
             } else if (!home.isMember(word)
                     && !host.isKeyword(home.token(word).key())
                     && (home.token(word + 1).is("(") || home.token(word - 1).is("call"))) {
@@ -134,14 +134,16 @@ final class Callees {
         }
         accesses.add(new Access(symbol.name().text(), Optional.of(symbol), List.of(), Access.Mode.READ, origin));
         if (symbol.field().isPresent()) {
-            if (program.configuration().target().isDevice()) {
-                throw origin.first()
-                        .error(
-                                "this call touches the field '" + symbol.name().text() + "', which is on the device",
-                                "Pass the field's values as arguments.");
-            }
             keepSecret("touches '" + symbol.name().text() + "' through a call");
         }
+    }
+
+    /** Only what a loop names itself is copied there. */
+    private Symbol visibleOnDevice(Symbol global, Span origin) {
+        if (program.configuration().target().isDevice() && !global.type().isEmpty() && (global.field().isPresent() || !global.has(Trait.READ_ONLY))) {
+            throw origin.first().error("this call uses '" + global.name().text() + "', which a procedure cannot see on the device", "Pass its value as an argument, or make it a constant.");
+        }
+        return global;
     }
 
     private void keepSecret(String reason) {

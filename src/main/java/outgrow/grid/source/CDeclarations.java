@@ -72,20 +72,20 @@ record CDeclarations(Source source, Specifiers specifiers) {
                 at += next.isWord() ? 1 : 0;
             } else if (token.matches(TYPES + "|\\{")) {
                 hasType = true;
-            } else if (token.matches(STORAGE)) {
-                continue;
             } else if (token.isWord() && !hasType) {
-                hasType = !specifiers.isOne(at);
-            } else if (!(token.type() == Token.Type.NUMBER
-                    || (token.isWord()
-                            && at + 1 < first.to()
-                            && (next.is("*")
-                                    || specifiers.isOne(at + 1)
-                                    || (next.isWord() && !next.matches(ANNOTATIONS)))))) {
+                hasType = !specifiers.isOne(at) && !token.matches(STORAGE);
+            } else if (!token.matches(STORAGE) && !precedesName(first.slice(at, first.to()))) {
                 break;
             }
         }
         return at;
+    }
+
+    /** Such as a location, or a macro that stands for a qualifier. */
+    private boolean precedesName(Span rest) {
+        Token next = source.token(rest.from() + 1);
+        return rest.first().type() == Token.Type.NUMBER
+                || (rest.first().isWord() && rest.size() > 1 && (next.is("*") || specifiers.isOne(rest.from() + 1) || (next.isWord() && !next.matches(ANNOTATIONS))));
     }
 
     private void declareInside(Span head, Scope scope) {
@@ -122,7 +122,7 @@ record CDeclarations(Source source, Specifiers specifiers) {
                         Trait.ARRAY, array || pointer,
                         Trait.POINTER, pointer || (array && role.contains(Trait.PARAMETER)),
                         Trait.RESTRICT, source.token(name - 1).matches("(__)?restrict(__)?"),
-                        Trait.READ_ONLY, has(head, "const"),
+                        Trait.READ_ONLY, has(head, "const|typedef"),
                         Trait.EXTERNAL,
                                 has(head, "extern")
                                         || (role.isEmpty()

@@ -24,7 +24,10 @@ record FortranDeclarations(Source source, Specifiers specifiers) {
         List<Span> attributes =
                 colons < statement.to() ? statement.slice(afterType + 1, colons).split(",") : List.of();
         source.listedNames().add(statement.from());
-        attributes.forEach(attribute -> attribute.positions().limit(attribute.first().is("intent") ? attribute.size() : 1).forEach(source.listedNames()::add));
+        attributes.forEach(attribute -> attribute
+                .positions()
+                .limit(attribute.first().is("intent") ? attribute.size() : 1)
+                .forEach(source.listedNames()::add));
         for (Span entity : statement
                 .slice(colons < statement.to() ? colons + 1 : afterType, statement.to())
                 .split(",")) {

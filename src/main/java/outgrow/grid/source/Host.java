@@ -25,10 +25,10 @@ public enum Host {
                     + "|hypot|erfc?|[fl]?abs|f?m(?:in|ax)|fma|fmod|floor|ceil(?:ing)?|l{0,2}r(?:ound|int)|trunc|copysign|sign|mod(?:ulo)?|merge|dble"
                     + "|a?n?int|sum|dot_product|m(?:in|ax)val|size|huge|tiny|epsilon|i(?:and|or|eor|shft)|isnan|isfinite)[fl]?");
 
-    private final Set<String> keywords;
+    private final Pattern keywords;
 
     Host(String keywords) {
-        this.keywords = Set.of(keywords.split("\\s+"));
+        this.keywords = Pattern.compile(keywords.replaceAll("\\s+", "|"));
     }
 
     public static Optional<Host> of(Path file) {
@@ -54,7 +54,7 @@ public enum Host {
     }
 
     public boolean isKeyword(String key) {
-        return keywords.contains(key);
+        return keywords.matcher(key).matches();
     }
 
     public boolean isMathematics(String key) {

@@ -6,7 +6,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Place;
-import outgrow.grid.source.Token.Type;
 
 /** Splits any text into tokens: what is wrong with the host's code is for its compiler to say. */
 final class Lexer {
@@ -47,13 +46,14 @@ final class Lexer {
                 }
             }
             String found = matcher.group();
-            if (found.equals("(") && (inReduce > 0 || (!tokens.isEmpty() && tokens.getLast().is("reduce")))) {
+            if (found.equals("(")
+                    && (inReduce > 0 || (!tokens.isEmpty() && tokens.getLast().is("reduce")))) {
                 inReduce++;
             } else if (found.equals(")") && inReduce > 0) {
                 inReduce--;
             }
             if (matcher.start("skip") < 0 && !(inReduce > 0 && found.equals("\n"))) {
-                Type type = Stream.of(Type.values())
+                Token.Type type = Stream.of(Token.Type.values())
                         .filter(each -> matcher.start(each.name()) >= 0)
                         .findFirst()
                         .orElseThrow();
