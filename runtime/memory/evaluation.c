@@ -25,10 +25,26 @@ static void take_step(void) {
     }
 }
 
+// The entries of a table point into a few stretches in turn.
+static bool joins_recent_range(const struct buffer *set, struct range range) {
+    enum { RECENT = 8 };
+    size_t count = BUFFER_COUNT(set, struct range);
+    for (size_t i = count; i > 0 && i + RECENT > count; i--) {
+        struct range *known = &BUFFER_ITEMS(set, struct range)[i - 1];
+        if (range.start < known->end + PAGE_BYTES && known->start < range.end + PAGE_BYTES) {
+            *known = (struct range){min_size(known->start, range.start), max_size(known->end, range.end)};
+            return true;
+        }
+    }
+    return false;
+}
+
 static void enumerate(struct buffer *set, struct range first, const struct dimension *dimensions, size_t rank) {
     if (rank == 0) {
         take_step();
-        range_set_add(set, first, PAGE_BYTES);
+        if (!joins_recent_range(set, first)) {
+            buffer_append(set, &first, sizeof first);
+        }
         if (BUFFER_COUNT(set, struct range) > MAX_RANGES) {
             range_set_normalise(set, PAGE_BYTES);
             if (BUFFER_COUNT(set, struct range) > MAX_RANGES / 2) {

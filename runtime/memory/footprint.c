@@ -4,12 +4,13 @@
 #include "memory/cache.h"
 #include "memory/directory.h"
 #include "memory/fetch.h"
+#include "memory/hints.h"
 #include "memory/plans.h"
 #include "memory/range_set.h"
 #include "trace/traffic.h"
 
-// A footprint that took this many steps and brought nothing is tried less often.
-enum { COSTLY_STEPS = 1 << 12, MAX_FUTILE = 12 };
+// A costly footprint that brought nothing is tried less often.
+enum { MAX_FUTILE = 12 };
 // What all iterations read is fetched only up to this size.
 enum { COMMON_PAGES = 256 };
 // A loop that has had to fetch this many times in a row does not wait for its fault.
@@ -18,6 +19,9 @@ enum { NEEDY_RUNS = 2 };
 enum { EAGER_EVALUATIONS = 2 };
 // One loop may serve several arrays in turn.
 enum { RENEWALS_IN_A_SPELL = 6 };
+
+// A table's scattered halo is worth subscribing to, however many pages it has, if the loop reads this many times more.
+enum { PAGES_FOR_ONE_OF_HALO = 32 };
 
 enum use { WRITTEN, READ_IN_PART, READ_BY_ALL, USES };
 
@@ -43,6 +47,12 @@ static size_t count_absent(const struct buffer *set, bool writing) {
     return absent;
 }
 
+static size_t count_pages(const struct buffer *set) {
+    size_t pages = 0;
+    BUFFER_FOR_EACH(struct range, addresses, set) { pages += range_length(touched_pages(*addresses)); }
+    return pages;
+}
+
 static void add_wish(struct buffer *wishes, struct wish wish, uintptr_t start, uintptr_t end) {
     wish.numbers = (struct range){start, end};
     if (start < end) {
@@ -50,15 +60,16 @@ static void add_wish(struct buffer *wishes, struct wish wish, uintptr_t start, u
     }
 }
 
-static void add_wishes(struct buffer *wishes, const struct buffer *set, enum use use) {
+static void add_wishes(struct buffer *wishes, const struct buffer *set, enum use use, bool follows_table) {
     size_t absent = count_absent(set, use == WRITTEN);
     if (use == READ_BY_ALL && absent > COMMON_PAGES) {
         return; // often guarded by a condition that few iterations meet
     }
+    bool is_halo = follows_table && use == READ_IN_PART && absent * PAGES_FOR_ONE_OF_HALO <= count_pages(set);
     struct wish wish = {.copy = use == WRITTEN ? COPY_TO_WRITE : COPY_AS_USED,
                         .take = use == READ_BY_ALL ? TAKE_NEVER : TAKE_UNCLAIMED,
                         .claim = use != READ_BY_ALL,
-                        .together = absent};
+                        .together = is_halo ? 1 : absent};
     size_t edges = 0;
     for (size_t i = 0; i < BUFFER_COUNT(set, struct range); i++) {
         struct range addresses = BUFFER_ITEMS(set, struct range)[i];
@@ -80,7 +91,7 @@ static void add_wishes(struct buffer *wishes, const struct buffer *set, enum use
     budget_expect_twins(edges * PAGE_BYTES);
 }
 
-static size_t fetch_all(const struct evaluation *evaluation) {
+static size_t fetch_all(const struct evaluation *evaluation, bool follows_table) {
     struct buffer addresses[USES] = {0};
     for (size_t kind = 0; kind < TOUCH_KINDS; kind++) {
         enum use use = (kind & TOUCH_VARIES) == 0 ? READ_BY_ALL : (kind & TOUCH_WRITES) != 0 ? WRITTEN : READ_IN_PART;
@@ -89,7 +100,7 @@ static size_t fetch_all(const struct evaluation *evaluation) {
     struct buffer wishes = {0};
     for (enum use use = 0; use < USES; use++) {
         range_set_normalise(&addresses[use], PAGE_BYTES);
-        add_wishes(&wishes, &addresses[use], use);
+        add_wishes(&wishes, &addresses[use], use, follows_table);
         if (use != READ_BY_ALL && addresses[use].size > 0) {
             plan_visit.footprint =
                 plans_digest(plan_visit.footprint, BUFFER_ITEMS(&addresses[use], struct range)->start);
@@ -103,6 +114,7 @@ void footprint_apply_pending(void) {
     struct footprint footprint = pending;
     pending.function = NULL;
     if (footprint.function == NULL) {
+        hints_doubt_last();
         return;
     }
     if (footprint.site->to_skip > 0) {
@@ -111,9 +123,9 @@ void footprint_apply_pending(void) {
     }
     TRACE(traffic_begin_page_wait());
     struct evaluation state = {0};
-    evaluate(footprint.function, footprint.captures, footprint.iterations, &state);
+    hints_evaluate(&footprint, &state);
     engine_lock();
-    bool needed = fetch_all(&state) > 0;
+    bool needed = fetch_all(&state, footprint.site->is_remembered) > 0;
     engine_unlock();
     TRACE(traffic_end_page_wait());
     bool futile = !needed && state.steps >= COSTLY_STEPS;
@@ -148,6 +160,7 @@ void footprint_expect(struct footprint footprint, int threads_here) {
 }
 
 void footprint_forget(void) {
+    hints_end_loop();
     if (pending.function != NULL && pending.site->needy > 0) {
         pending.site->needy = 0;
     }

@@ -6,12 +6,15 @@
 
 #include "memory/evaluation.h"
 
+enum { COSTLY_STEPS = 1 << 12 };
+
 // One for each loop, private to the rank, and zero at the start.
 struct loop_site {
     _Atomic uint32_t evaluations;
     _Atomic uint16_t to_skip;
     _Atomic uint8_t futile, needy;    // evaluations in a row that brought nothing, or something
     _Atomic uint16_t spell, renewals; // evaluations in the latest spell of renewals
+    _Atomic bool is_remembered;
     // For a serial loop.
     uint32_t refused_count;
     uint16_t refusals, to_refuse;

@@ -8,7 +8,7 @@
 #include "net/engine.h"
 
 // With more neighbours than this, the barrier's rounds carry the changes in fewer messages.
-enum { MOST_NEIGHBOURS = 26, MAX_FAILURES = 14 };
+enum { MOST_NEIGHBOURS = 26, MAX_FAILURES = 14, MOST_STEPS_FOR_A_PAGE = 8 };
 
 static struct promise_site *tried;
 static int threads_ready;
@@ -102,7 +102,8 @@ void promises_offer(const struct last_loop *loop) {
     engine_lock();
     tried = loop->site;
     // A request that is served later comes from a rank that does not promise.
-    threads_ready += !may_set.incomplete && engine_is_undisturbed() && holds_all(&may_set, loop->most_pages) &&
+    threads_ready += !may_set.incomplete && may_set.steps / MOST_STEPS_FOR_A_PAGE <= loop->most_pages &&
+                     engine_is_undisturbed() && holds_all(&may_set, loop->most_pages) &&
                      find_neighbours(&written, loop->serial_frames);
     if (threads_ready == loop->threads_here) {
         promise_if_settled();

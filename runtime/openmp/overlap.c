@@ -15,7 +15,9 @@
 // Sending early wakes the receiver's helper thread, so it pays only where barriers take much longer than that.
 #define WORTHWHILE_WAIT_SECONDS 300e-6
 #define WORTHWHILE_SHARE_OF_TIME 0.03
-enum { SLOW_RUNS_IN_A_ROW = 3, FEWEST_HALO_PAGES = 2, EDGES_IN_A_LOOP = 16 };
+enum { SLOW_RUNS_IN_A_ROW = 3, GIVEN_UP, FEWEST_HALO_PAGES = 2, EDGES_IN_A_LOOP = 16 };
+// A may-set that follows a table takes a step for each entry, and so can cost more than the loop itself.
+enum { MOST_STEPS = 1 << 16 };
 // Up to three ranks, everyone is a neighbour. Checking many pages costs more than a barrier's rounds.
 enum { FEWEST_RANKS_TO_PROMISE = 4, MOST_PAGES_TO_PROMISE = 2048 };
 
@@ -35,6 +37,7 @@ enum { LEADS_TO_BARRIER = 1, RUNS_IN_PIECES = 2 };
 static PER_THREAD struct iterations beginning, interior;
 static PER_THREAD int pieces_left;
 static PER_THREAD struct buffer edge_pages;
+static PER_THREAD size_t steps_taken;
 
 static bool waits_long(struct overlap_site *site) {
     if (team_local_index() == 0 && site->slow_runs < SLOW_RUNS_IN_A_ROW) {
@@ -53,6 +56,7 @@ static struct iterations piece(int64_t first, int64_t last) { return (struct ite
 static void add_edge_pages(footprint_function *may_set, const void *captures, struct iterations edge) {
     struct evaluation evaluation = {0};
     evaluate(may_set, captures, edge, &evaluation);
+    steps_taken += evaluation.steps;
     struct buffer written = evaluation_writes(&evaluation);
     buffer_append(&edge_pages, written.bytes, written.size);
     buffer_free(&written);
@@ -74,6 +78,7 @@ static bool may_swap(footprint_function *may_set, const void *captures, const st
     for (int part = 0; part < 2; part++) {
         struct evaluation evaluation = {0};
         evaluate(may_set, captures, parts[part], &evaluation);
+        steps_taken += evaluation.steps;
         conflicts_add_part(&check, part, &evaluation);
         evaluation_free(&evaluation);
     }
@@ -107,7 +112,11 @@ EXPORT void outgrow_loop_may_set(struct overlap_site *site, footprint_function *
     }
     bool always = settings.overlap == OVERLAP_ALWAYS;
     if ((findings & RUNS_IN_PIECES) != 0 && loop_iterations.chunks > 0 && (always || waits_long(site))) {
+        steps_taken = 0;
         run_end_first(may_set, captures, share);
+        if (!always && steps_taken > MOST_STEPS) {
+            site->slow_runs = GIVEN_UP;
+        }
     }
     if ((findings & LEADS_TO_BARRIER) != 0 && !team_pause_is_wanted() &&
         (always || job.ranks >= FEWEST_RANKS_TO_PROMISE)) {
