@@ -27,6 +27,9 @@ final class FusionReport {
             Expansion first = run.expansions().getFirst();
             Place place = first.step().span().first().place();
             first.obstacle()
+                    .filter(_ -> runs.stream()
+                            .flatMap(other -> other.expansions().stream())
+                            .anyMatch(other -> areNeighbours(first.step(), other.step())))
                     .ifPresent(obstacle ->
                             report.text.append("%s: this call is not inlined: %s.\n\n".formatted(place, obstacle)));
             if (run.kernels().size() > 1 && (run.expansions().size() > 1 || first.step() instanceof Step.Foreach)) {
@@ -38,6 +41,13 @@ final class FusionReport {
         return report.text.isEmpty()
                 ? "No two loops follow each other.\n"
                 : report.text.toString().stripTrailing() + "\n";
+    }
+
+    private static boolean areNeighbours(Step one, Step other) {
+        boolean isLater = one.span().from() > other.span().from();
+        return !one.equals(other)
+                && one.span().source().equals(other.span().source())
+                && (isLater ? one.follows(other) : other.follows(one));
     }
 
     private void describe(Run run) {

@@ -25,15 +25,16 @@ class FusionTest {
             a[c] = 1;           @ b[c] = outside(a[c]);        @ cannot join: model.2 calls 'outside', whose source is not at hand
             a[c] = 1;           @ b[c] = square(sqrtf(a[c]));  @ merges with the loop before
             a[c] = 1;           @ b[c] = given[c.north()];     @ shares the loop over y, 1 behind the first, but shares no field
+            p[c] = a[c];        @ a[c] = named[c];             @ cannot join: 'named[c]' at .* may be the same memory as 'p[c]' .*
             p[c] = a[c];        @ a[c] = q[c];                 @ cannot join: 'q[c]' at .* may be the same memory as 'p[c]' .*
             """)
     void verdicts(String first, String second, String verdict) {
         String source = """
                 #define SCALED (2 * s)
                 float CELL 2D a, b;
-                float outside(float);
+                float outside(float); typedef float (*plane)[NX];
                 static float square(float x) { return x * x; }
-                void model(float s, float (*p)[NX], float (*q)[NX], float CELL 2D given) {
+                void model(float s, float (*p)[NX], float (*q)[NX], plane named, float CELL 2D given) {
                     foreach c in grid / k { %s }
                     foreach c in grid / k { %s }
                 }
@@ -88,6 +89,50 @@ class FusionTest {
         assertThat(translated.translator().fusionReport())
                 .containsPattern("main.c:8:5: this call is not inlined: " + reason);
         assertThat(translated.output()).isEqualTo("8 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '@', quoteCharacter = '`', textBlock = """
+            foreach c in grid / k a[c] = TWICE;                      @ 'dt' at .* means something else at the call
+            sum(); foreach c in grid / k a[c] = dt;                  @ sums up a variable that is also its argument
+            `foreach c in grid / k {~#ifdef DAMP~a[c] = 1;~#endif~}` @ has lines of the preprocessor
+            """)
+    void notWhereAnArgumentOrAMacroWould(String body, String reason) {
+        String source = """
+                #define TWICE (2 * dt)
+                float CELL 2D a; float dt, total;
+                void sum(void) { foreach c in grid / k total += a[c]; }
+                void step(float dt) { %s }
+                void model(void) { step(total); sum(); }
+                """.formatted(body.replace('~', '\n'));
+        assertThat(Translated.of(directory, Samples.BOX, "model.c", source)
+                        .translator()
+                        .fusionReport())
+                .containsPattern("this call is not inlined: .*" + reason);
+    }
+
+    @Test
+    void fortransKindsAndFunctions() {
+        String source = """
+                module m
+                integer, parameter :: wp = 8
+                real(wp), CELL, 2D :: a, b
+                contains
+                subroutine tenth; foreach c in grid / k; a(c) = 0.1_wp; end foreach; end subroutine
+                real function f(o); real(wp) :: o; o = 5; f = 1; end function
+                subroutine model
+                integer, parameter :: wp = 4
+                call tenth
+                foreach c in grid / k; a(c) = f(b(c)); end foreach
+                foreach c in grid / k; a(c) = b(c%north); end foreach
+                end subroutine
+                end module
+                """;
+        assertThat(Translated.of(directory, Samples.BOX, "m.f90", source)
+                        .translator()
+                        .fusionReport())
+                .containsPattern("'wp' at .* means something else at the call")
+                .contains("model.2  shares the loop over y, 1 behind the first");
     }
 
     @Test

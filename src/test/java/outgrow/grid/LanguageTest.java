@@ -7,6 +7,8 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LanguageTest {
     private static final String IN_C = """
@@ -204,6 +206,45 @@ class LanguageTest {
                 """;
         assertThat(Translated.of(directory, Samples.RING, "ring.c", ring).output())
                 .isEqualTo("70 42");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "out[AT(c.y, c.x)] = 1;",
+                "long i = c.y * m->n + c.x; out[i] = 1;",
+                "for (int n = 0; n < 3; n++) out[(c.y * NX + c.x) * 3 + n] = 1;"
+            })
+    void flatArrays(String body) {
+        String source =
+                "#define AT(j, i) ((j) * NX + (i))\nstruct m { int n; };\nvoid f(float *out, struct m *m) { foreach c in grid / k { %s } }"
+                        .formatted(body);
+        assertThat(Translated.of(directory, Samples.BOX, "flat.c", source).text())
+                .contains("#pragma omp parallel for");
+    }
+
+    @Test
+    void fortranHabits() {
+        String source = """
+                type state
+                  integer, CELL, 2D :: h
+                  integer :: nx = 7
+                end type
+                type(state) :: s(2)
+                integer :: ny = 9, old = 1, new = 2
+                if (.not. allocated(s(1)%h)) then
+                  ALLOC s(1)%h, s(2)%h
+                end if
+                s(old)%h(3, 1) = NX
+                foreach c in grid / k
+                  s(new)%h(c) = s(old)%h(c%east)
+                end foreach
+                !$ print '(*(i0, :, 1x))', s(new)%h(2, 1), s(1)%nx, ny
+                end
+                """;
+        String transposed = Samples.BOX.replace("[\"y\", \"x\", \"k\"]", "[\"x\", \"y\", \"k\"]");
+        assertThat(Translated.of(directory, transposed, "habits.f90", source).output())
+                .isEqualTo("6 7 9");
     }
 
     @Test

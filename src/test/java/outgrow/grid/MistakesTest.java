@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import outgrow.diagnostics.Failure;
+import outgrow.testing.Shell;
 
 /** Each is named with its file, its line and a remedy. */
 class MistakesTest {
@@ -46,6 +48,13 @@ class MistakesTest {
             foreach c in grid / k *(p + 1) = a[c];                     @ cannot tell what this assigns
             foreach c in grid / k { if (a[c] > 0) break; }             @ would leave the foreach
             foreach c in grid / k a[c] = peek();                       @ touches what another point writes to 'a'
+            foreach c in grid / k set(p + 1, a[c]);                    @ several points may write the same element of 'p'
+            foreach c in grid / k set(&a[c], 1);                       @ would expose its layout
+            foreach c in grid / k ADD(s, a[c]);                        @ the macro 'ADD' assigns
+            foreach c in grid / k { static int n; a[c] = n++; }        @ Leave out 'static'
+            foreach c in grid / k for (int n = 0; n < 3; n++) a[c.around(n)] = 1; @ must differ along
+            foreach c in grid / k for (int n = 0; n < 2; n++) a[c.y][c.x + n] = 1; @ must differ along x
+            float CELL 2D q[2]; float CELL 2D q[5];                    @ is declared differently
             foreach c in grid / k a[c] = c;                            @ such as c.y
             foreach c in grid / k { foreach e in grid flux[e] = 0; }   @ lies in another foreach
             foreach q in grid t[q] = 0;                                @ no location has the name 'q'
@@ -70,9 +79,9 @@ class MistakesTest {
             """)
     void inC(String statement, String message) {
         String source = """
-                float CELL 2D a, b; float CELL 3D t; float EDGE 2D flux;
-                void use(float CELL 2D); float peek(void) { return a[0][0]; }
-                void model(float s, float *p) {
+                #define ADD(sum, term) sum += term
+                float CELL 2D a, b; float CELL 3D t; float EDGE 2D flux; void use(float CELL 2D);
+                float peek(void) { return a[0][0]; } void set(float *to, float x) { *to = x; } void model(float s, float *p) {
                 %s
                 }
                 """.formatted(statement);
@@ -88,6 +97,14 @@ class MistakesTest {
             foreach c in grid; if (t(c) > 0) then; s = 1; endif; t(c) = s; end foreach @ may still hold what another point
             foreach c in grid; if (t(c) > 0) s = 1; end foreach                        @ whose value is lost
             foreach c in grid; s = 1; t(c) = s; end foreach; print *, s                @ whose value is lost
+            foreach c in grid; s = 1; t(c) = s; end foreach; s = s + 1                 @ whose value is lost
+            foreach c in grid; s = 1; t(c) = s; end foreach; call add(global, s)       @ whose value is lost
+            foreach c in grid; call add(s, t(c)); end foreach                          @ may still hold what another point
+            foreach c in grid; call clear(work); end foreach                           @ declare it in the body
+            foreach c in grid; call clear(t(c)); end foreach                           @ would expose its layout
+            foreach c in grid; s = 1; t(c) = twice(); end foreach                      @ this call uses 's'
+            common /b/ s; foreach c in grid; s = 1; t(c) = s; end foreach              @ all points share 's'
+            dimension w(9); foreach c in grid / k / y; w(c%x + 1) = w(c%x); end foreach @ touches what another point writes
             foreach c in grid; global = 1; t(c) = global; end foreach                  @ all points share 'global'
             foreach c in grid; work(1) = t(c); end foreach                             @ declare it in the body
             foreach c in grid; if (t(c) > 0) cycle; end foreach                        @ would leave the foreach
@@ -105,7 +122,10 @@ class MistakesTest {
                 real, CELL, 3D :: t; real :: global
                 contains; subroutine model; real :: s, work(3)
                 %s
-                end subroutine; end module
+                contains; real function twice(); twice = 2 * s; end function; end subroutine
+                subroutine add(total, term); total = total + term; end subroutine
+                subroutine clear(v); real :: v(3); v = 0; end subroutine
+                end module
                 """.formatted(statements);
         assertRefused(Samples.BOX, "model.f90", source, "model.f90:4", message);
     }
@@ -161,8 +181,27 @@ class MistakesTest {
 
     @Test
     void aGlobalThatADeviceCannotSee() {
-        String source = "float CELL 3D t; int n; float f(void) { return n; }\nvoid model(void) { foreach c in grid t[c] = f(); }";
+        String source =
+                "float CELL 3D t; int n; float f(void) { return n; }\nvoid model(void) { foreach c in grid t[c] = f(); }";
         assertRefused(Samples.BOX.replace("openmp", "offload"), "model.c", source, "model.c:2", "this call uses 'n'");
+    }
+
+    @Test
+    void aFieldInAnIncludeFile() {
+        Shell.in(directory).write("show.inc", "! t\nprint *, t(1, 2, 3)\n");
+        assertRefused(
+                Samples.BOX,
+                "model.f90",
+                "real, CELL, 3D :: t\ninclude 'show.inc'\nend",
+                "show.inc:2",
+                "an include file cannot use the field 't'");
+    }
+
+    @Test
+    void twoVersionsOfAModule() {
+        List.of("one.f90", "other.f90")
+                .forEach(name -> Shell.in(directory).write(name, "module m\nreal, CELL, 3D :: t\nend"));
+        assertRefused(Samples.BOX, "model.f90", "use m\nend", "model.f90:1", "Name the right one with --grid-with");
     }
 
     @Test

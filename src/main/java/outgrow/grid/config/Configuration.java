@@ -36,6 +36,12 @@ public record Configuration(
         }
     }
 
+    /** In brackets if it is arithmetic. */
+    public String replacementOf(String macro) {
+        String value = macros.getOrDefault(macro, macro);
+        return value.matches("-.*|.*[\\w)]\\s*[-+*/].*") ? "(" + value + ")" : value;
+    }
+
     public Configuration withTimers() {
         return new Configuration(target, true, macros, grid, layout, loops, places);
     }

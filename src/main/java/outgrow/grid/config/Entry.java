@@ -99,7 +99,7 @@ record Entry(String key, Object value, Place place) {
     }
 
     int number(int least) {
-        long number = as(Long.class, "a whole number", "16");
+        long number = as(Long.class, "a whole number", "1");
         if (number < least || number > LARGEST_NUMBER) {
             throw error(key + " is " + number, "Give a number from " + least + " to " + LARGEST_NUMBER + ".");
         }

@@ -155,12 +155,13 @@ record Allocations(Program program, Syntax syntax, Span statement) {
         Named one = fields.getFirst();
         Named other = fields.getLast();
         if (fields.size() != 2
+                || !one.symbol.type().equals(other.symbol.type())
                 || one.name.equals(other.name)
                 || fields.stream().anyMatch(field -> !othersOf(field).isEmpty())) {
             throw statement
                     .first()
                     .error(
-                            "SWAP takes two fields that are arrays of their own",
+                            "SWAP takes two fields of one type that are arrays of their own",
                             "Write SWAP a, b, and keep them out of layout.together.");
         }
         Calls.requireAlike(one.symbol, other.symbol, statement.first());

@@ -89,7 +89,10 @@ record Declarations(Storage storage, Source source) {
                         .toList(),
                 members > 0
                         ? List.of(Integer.toString(members))
-                        : field.components().stream().map(Span::text).toList(),
+                        : field.components().stream()
+                                .map(Span::text)
+                                .map(storage::expanded)
+                                .toList(),
                 members > 0);
     }
 }

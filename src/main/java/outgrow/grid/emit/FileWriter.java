@@ -11,13 +11,11 @@ import outgrow.grid.kernel.Edit;
 import outgrow.grid.kernel.Program;
 import outgrow.grid.kernel.Rewriter;
 import outgrow.grid.kernel.Run;
+import outgrow.grid.source.HiddenFields;
 import outgrow.grid.source.Host;
-import outgrow.grid.source.Macros;
 import outgrow.grid.source.Source;
 import outgrow.grid.source.Span;
 import outgrow.grid.source.Step;
-import outgrow.grid.source.Symbol;
-import outgrow.grid.source.Token;
 
 /** Translates one file. */
 public final class FileWriter {
@@ -37,14 +35,14 @@ public final class FileWriter {
     /** Empty if the file needs no change. The text has one character for each byte. */
     public static Optional<String> translate(Program program, Source source, List<Run> runs, boolean forReading) {
         FileWriter writer = new FileWriter(program, source);
-        writer.refuseFieldsInMacros();
+        HiddenFields.refuse(program.tree(), source);
         String text = Printer.print(writer.code(runs), source.host(), forReading);
         String prelude = new Prelude(program, source, text.replaceAll("(?m)^#line .*", "")).write();
-        boolean usesMacros = program.configuration().macros().keySet().stream()
-                .anyMatch(name -> Pattern.compile(
-                                "\\b" + name + "\\b", source.host() == Host.C ? 0 : Pattern.CASE_INSENSITIVE)
-                        .matcher(source.text())
-                        .find());
+        boolean usesMacros = source.host() == Host.C
+                && program.configuration().macros().keySet().stream()
+                        .anyMatch(name -> Pattern.compile("\\b" + name + "\\b")
+                                .matcher(source.text())
+                                .find());
         return Optional.of(prelude + text.replace("use grid_timers,", "use " + Timers.moduleOf(source) + ","))
                 .filter(_ -> writer.changed || usesMacros);
     }
@@ -101,27 +99,6 @@ public final class FileWriter {
         edits.sort(Comparator.comparingInt(edit -> edit.span().from()));
         changed |= !edits.isEmpty();
         return Excerpt.around(span, edits);
-    }
-
-    private void refuseFieldsInMacros() {
-        for (Symbol macro : source.declarations().values()) {
-            List<Token> replacement = macro.has(Symbol.Trait.MACRO) ? Macros.replacementOf(macro) : List.of();
-            for (int i = 0; i < replacement.size(); i++) {
-                boolean isUsed = replacement.size() == 1
-                        || (i + 1 < replacement.size()
-                                && replacement.get(i + 1).is(source.host() == Host.C ? "[" : "("));
-                if (isUsed
-                        && program.tree()
-                                .symbolsCalled(replacement.get(i).key())
-                                .anyMatch(symbol -> symbol.field().isPresent())) {
-                    throw macro.name()
-                            .error(
-                                    "a macro cannot use the field '"
-                                            + replacement.get(i).text() + "'",
-                                    "Write it out, or pass the field's value to the macro.");
-                }
-            }
-        }
     }
 
     private Syntax syntaxAt(Span span) {

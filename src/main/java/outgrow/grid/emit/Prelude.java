@@ -6,15 +6,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import outgrow.grid.config.Configuration;
 import outgrow.grid.config.Grid;
 import outgrow.grid.config.Kind;
 import outgrow.grid.kernel.Program;
@@ -45,31 +44,18 @@ record Prelude(Program program, Source source, String text) {
         return macros(support + text) + support;
     }
 
-    /** The preprocessor minds the case, so Fortran needs each spelling. */
     private String macros(String all) {
-        Map<String, String> macros = program.configuration().macros();
-        Set<String> used = Pattern.compile("[A-Za-z]\\w*")
-                .matcher(all + " " + String.join(" ", macros.values()))
+        Configuration configuration = program.configuration();
+        Set<String> words = Pattern.compile("\\w+")
+                .matcher(all + " " + String.join(" ", configuration.macros().values()))
                 .results()
                 .map(MatchResult::group)
-                .filter(word -> source.host().find(macros.keySet(), word).isPresent())
-                .collect(Collectors.toCollection(TreeSet::new));
-        StringBuilder lines = new StringBuilder();
-        macros.forEach((name, value) -> {
-            List<String> spellings = used.stream()
-                    .filter(word -> source.host().key(word).equals(source.host().key(name)))
-                    .toList();
-            if (!spellings.isEmpty()) {
-                String body = Sum.of(value).operand().equals(value) || !value.matches(".*[\\w)]\\s*[-+*/].*")
-                        ? value
-                        : "(" + value + ")";
-                lines.append("#ifndef %s\n#define %s %s\n#endif\n".formatted(name, name, body));
-                spellings.stream()
-                        .filter(word -> !word.equals(name))
-                        .forEach(word -> lines.append("#define %s %s\n".formatted(word, name)));
-            }
-        });
-        return lines.toString();
+                .collect(Collectors.toSet());
+        return configuration.macros().keySet().stream()
+                .filter(name -> source.host() == Host.C && words.contains(name))
+                .map(name ->
+                        "#ifndef %s\n#define %s %s\n#endif\n".formatted(name, name, configuration.replacementOf(name)))
+                .collect(Collectors.joining());
     }
 
     private String addressing() {

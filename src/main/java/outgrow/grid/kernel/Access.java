@@ -20,7 +20,9 @@ public record Access(String name, Optional<Symbol> symbol, List<Coordinate> subs
     public enum Mode {
         READ,
         WRITE,
-        /** To a Fortran procedure that does not say what it does with it. */
+        /** By a procedure that may read it first. */
+        UPDATE,
+        /** To a Fortran procedure of which nothing is known. */
         PASSED
     }
 
@@ -38,6 +40,10 @@ public record Access(String name, Optional<Symbol> symbol, List<Coordinate> subs
 
     boolean isScalar() {
         return subscripts.isEmpty() && field().isEmpty() && !has(Symbol.Trait.ARRAY);
+    }
+
+    boolean writes() {
+        return mode == Mode.WRITE || mode == Mode.UPDATE;
     }
 
     public boolean mayWrite() {

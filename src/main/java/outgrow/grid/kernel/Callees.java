@@ -2,10 +2,12 @@ package outgrow.grid.kernel;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import outgrow.grid.source.Host;
 import outgrow.grid.source.Macros;
 import outgrow.grid.source.Procedure;
@@ -23,6 +25,7 @@ final class Callees {
     private final Mentions mentions;
     private final List<Access> accesses = new ArrayList<>();
     private final Set<Object> visited = new HashSet<>();
+    private final Map<String, Token> inProcedures = new LinkedHashMap<>();
     private Optional<String> secret = Optional.empty();
 
     Callees(Program program, Step.Foreach loop, Mentions mentions) {
@@ -30,24 +33,19 @@ final class Callees {
         this.mentions = mentions;
         Source source = loop.span().source();
         host = source.host();
-        Map.copyOf(mentions.names)
-                .forEach((name, at) -> source.resolve(name, at)
-                        .filter(symbol -> symbol.has(Trait.MACRO))
-                        .ifPresent(macro -> followMacro(macro, new Span(source, at, at + 1))));
+        for (Kernel.Name name : Stream.concat(mentions.names.stream(), mentions.implied.stream())
+                .toList()) {
+            source.resolve(name.text(), name.position())
+                    .filter(symbol -> symbol.has(Trait.MACRO))
+                    .ifPresent(
+                            macro -> followMacro(macro, new Span(source, name.position(), name.position() + 1), true));
+        }
         mentions.calls.forEach(at -> followCall(source, at, new Span(source, at, at + 1)));
-        boolean callsOwnCode = mentions.calls.stream()
-                .anyMatch(at -> !host.isMathematics(source.token(at).key()));
         for (Access access : mentions.accesses) {
-            boolean isLocal =
-                    access.symbol().filter(symbol -> symbol.isIn(loop.body())).isPresent();
-            if (isLocal && access.has(Trait.POINTER) && !access.has(Trait.READ_ONLY)) {
-                keepSecret("has the pointer '" + access.name() + "'");
-            } else if (!isLocal
-                    && callsOwnCode
-                    && access.subscripts().isEmpty()
-                    && access.has(Trait.ARRAY)
+            if (access.symbol().filter(symbol -> symbol.isIn(loop.body())).isPresent()
+                    && access.has(Trait.POINTER)
                     && !access.has(Trait.READ_ONLY)) {
-                keepSecret("passes on the array '" + access.name() + "'");
+                keepSecret("has the pointer '" + access.name() + "'");
             }
         }
         if (host == Host.FORTRAN && loop.body().tokens().anyMatch(token -> token.matches("print|stop"))) {
@@ -57,6 +55,16 @@ final class Callees {
 
     List<Access> accesses() {
         return accesses;
+    }
+
+    /** A procedure would see the variable, and not the point's copy of it. */
+    void refuseUseOf(Set<String> copied) {
+        inProcedures.forEach((name, call) -> {
+            if (copied.contains(name)) {
+                throw call.error(
+                        "this call uses '" + name + "', which each point has for itself", "Pass it as an argument.");
+            }
+        });
     }
 
     Optional<String> secret() {
@@ -91,8 +99,9 @@ final class Callees {
             boolean isVariable =
                     symbol.filter(known -> known.procedure().isEmpty()).isPresent();
             if (isVariable) {
-                symbol.filter(known -> !known.scope().procedure().equals(callee))
-                        .ifPresent(outer -> note(visibleOnDevice(outer, origin), origin));
+                symbol.filter(known -> known.has(Trait.COMMON)
+                                || !known.scope().procedure().equals(callee))
+                        .ifPresent(outer -> note(visibleOnDevice(outer, origin), origin, false));
             } else if (!home.isMember(word)
                     && !host.isKeyword(home.token(word).key())
                     && (home.token(word + 1).is("(") || home.token(word - 1).is("call"))) {
@@ -101,7 +110,7 @@ final class Callees {
         }
     }
 
-    private void followMacro(Symbol macro, Span origin) {
+    private void followMacro(Symbol macro, Span origin, boolean inBody) {
         if (!visited.add(macro)) {
             return;
         }
@@ -113,24 +122,34 @@ final class Callees {
             Optional<Symbol> symbol = Optional.of(token)
                     .filter(Token::isWord)
                     .flatMap(word -> origin.source().resolve(word.text(), origin.from()));
-            if (token.matches(Mentions.C_ASSIGNMENT)
+            if (inBody && token.matches(Assignments.C_OPERATOR)) {
+                throw origin.first()
+                        .error(
+                                "the macro '" + macro.key() + "' assigns, and it cannot be told to what",
+                                "Write the assignment out.");
+            } else if (token.matches(Assignments.C_OPERATOR)
                     || (token.isWord()
                             && isCalled
                             && !host.isMathematics(token.key())
                             && symbol.filter(known -> known.has(Trait.MACRO)).isEmpty())) {
                 keepSecret("uses the macro '" + macro.key() + "', which assigns or calls");
             }
-            if (token.isWord()) {
-                mentions.names.putIfAbsent(token.text(), origin.from());
+            if (token.isWord() && inBody) {
+                mentions.implied.add(new Kernel.Name(token.text(), origin.from()));
             }
-            symbol.ifPresent(known -> note(known, origin));
+            symbol.ifPresent(known -> note(known, origin, inBody));
         }
     }
 
-    private void note(Symbol symbol, Span origin) {
+    private void note(Symbol symbol, Span origin, boolean inBody) {
         if (symbol.has(Trait.MACRO)) {
-            followMacro(symbol, origin);
+            followMacro(symbol, origin, inBody);
             return;
+        }
+        if (!inBody
+                && (symbol.has(Trait.COMMON)
+                        || origin.source().resolve(symbol.key(), origin.from()).equals(Optional.of(symbol)))) {
+            inProcedures.put(symbol.key(), origin.first());
         }
         accesses.add(new Access(symbol.name().text(), Optional.of(symbol), List.of(), Access.Mode.READ, origin));
         if (symbol.field().isPresent()) {
@@ -140,8 +159,13 @@ final class Callees {
 
     /** Only what a loop names itself is copied there. */
     private Symbol visibleOnDevice(Symbol global, Span origin) {
-        if (program.configuration().target().isDevice() && !global.type().isEmpty() && (global.field().isPresent() || !global.has(Trait.READ_ONLY))) {
-            throw origin.first().error("this call uses '" + global.name().text() + "', which a procedure cannot see on the device", "Pass its value as an argument, or make it a constant.");
+        if (program.configuration().target().isDevice()
+                && !global.type().isEmpty()
+                && (global.field().isPresent() || !global.has(Trait.READ_ONLY))) {
+            throw origin.first()
+                    .error(
+                            "this call uses '" + global.name().text() + "', which a procedure cannot see on the device",
+                            "Pass its value as an argument, or make it a constant.");
         }
         return global;
     }

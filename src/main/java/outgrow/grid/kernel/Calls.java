@@ -3,29 +3,17 @@ package outgrow.grid.kernel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import outgrow.grid.kernel.Access.Mode;
 import outgrow.grid.source.Host;
 import outgrow.grid.source.Procedure;
 import outgrow.grid.source.Source;
 import outgrow.grid.source.Span;
 import outgrow.grid.source.Symbol;
-import outgrow.grid.source.Symbol.Field;
-import outgrow.grid.source.Symbol.Trait;
 import outgrow.grid.source.Token;
 
 /** Matches a call's arguments with the callee's parameters. */
 public record Calls(Program program, Source source) {
     /** {@code value} is without Fortran's keyword. */
-    record Pair(Span value, String parameterName, Optional<Symbol> parameter) {
-        Mode modeInFortran() {
-            return parameter
-                    .map(known -> known.has(Trait.READ_ONLY)
-                            ? Mode.READ
-                            : known.has(Trait.WRITTEN) ? Mode.WRITE : Mode.PASSED)
-                    .orElse(Mode.PASSED);
-        }
-    }
+    record Pair(Span value, String parameterName, Optional<Symbol> parameter) {}
 
     List<Pair> pairs(Optional<Procedure> callee, List<Span> arguments) {
         List<String> names = callee.map(Procedure::parameterNames).orElse(List.of());
@@ -81,10 +69,6 @@ public record Calls(Program program, Source source) {
     }
 
     private static String descriptionOf(Symbol symbol) {
-        Field field = symbol.field().orElseThrow();
-        return field.kind()
-                + field.components().stream()
-                        .map(count -> "[" + count.key() + "]")
-                        .collect(Collectors.joining());
+        return symbol.field().orElseThrow().description();
     }
 }

@@ -1,9 +1,7 @@
 package outgrow.grid.kernel;
 
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import outgrow.grid.config.Grid;
 
 /**
@@ -22,30 +20,15 @@ public record Coordinate(Sum value, Optional<String> along, Set<String> distinct
         return new Coordinate(Sum.of(text), Optional.empty(), Set.of(), Optional.empty());
     }
 
-    /** {@code variables} has the variable of each dimension of the loop. */
-    static Coordinate computed(String text, Map<String, String> variables) {
-        Sum value = Sum.of(text);
-        Set<String> names = Program.namesIn(text).collect(Collectors.toSet());
-        boolean isArithmetic = text.matches("[\\w\\s+*().-]*") && !text.matches(".*\\w\\s*\\(.*");
-        return new Coordinate(
-                value,
-                variables.keySet().stream()
-                        .filter(dimension -> value.symbol().equals(variables.get(dimension)))
-                        .findFirst(),
-                variables.keySet().stream()
-                        .filter(dimension -> isArithmetic && names.contains(variables.get(dimension)))
-                        .collect(Collectors.toSet()),
-                Optional.empty());
-    }
-
-    Coordinate moved(Sum offset, Grid.Dimension dimension) {
+    /** An offset that the body picks at run time lets points meet. */
+    Coordinate moved(Sum offset, boolean isPicked, Grid.Dimension dimension) {
         Sum moved = value.plus(offset);
         Optional<String> stillAlong = along.filter(_ -> offset.isNumber());
         boolean isBack = stillAlong.equals(Optional.of(dimension.name())) && moved.constant() == 0;
         return new Coordinate(
                 moved,
                 stillAlong,
-                distinctIn,
+                isPicked ? Set.of() : distinctIn,
                 Optional.of(dimension.name()).filter(_ -> dimension.periodic() && !isBack));
     }
 

@@ -41,7 +41,7 @@ record Dependence(Access earlier, Access later) {
                                 access -> access.field().isEmpty() && !access.has(Trait.RESTRICT) && !access.isScalar())
                 && both.stream()
                         .anyMatch(access -> access.has(Trait.POINTER)
-                                || access.symbol().isEmpty()
+                                || !access.has(Trait.ARRAY)
                                 || !access.name().matches("\\w+"));
     }
 

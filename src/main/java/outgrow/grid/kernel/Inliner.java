@@ -80,6 +80,9 @@ public final class Inliner {
         String name = call.span().source().token(call.name()).text();
         Procedure callee = calleeOf(call).orElseThrow(() -> new Obstacle("the source of " + name + " is not at hand"));
         Span body = callee.body().orElseThrow();
+        if (site.host() == Host.FORTRAN && !program.tree().named().contains(body.source())) {
+            throw new Obstacle(body.source().path() + " is not part of this command; --grid-with adds it");
+        }
         List<Step> steps = callee.steps();
         Optional<Token> other = body.positions()
                 .filter(at -> !body.source().token(at).is(";")
@@ -102,7 +105,21 @@ public final class Inliner {
                     });
         }
         stack.pop();
+        // An argument that is passed by value must not change with what a loop sums up.
+        if (kernels.stream()
+                .flatMap(kernel -> kernel.scalars().reductions().keySet().stream())
+                .flatMap(Program::namesIn)
+                .anyMatch(namesAmong(arguments)::contains)) {
+            throw new Obstacle("a loop of " + name + " sums up a variable that is also its argument");
+        }
         return kernels;
+    }
+
+    private Set<String> namesAmong(Map<Symbol, Argument> arguments) {
+        return arguments.values().stream()
+                .flatMap(argument -> Program.namesIn(argument.text()))
+                .map(site.host()::key)
+                .collect(Collectors.toSet());
     }
 
     private List<Span> localsOf(Procedure callee, List<Step> steps) throws Obstacle {
@@ -165,10 +182,7 @@ public final class Inliner {
 
     private Kernel checked(Kernel kernel, Procedure callee) throws Obstacle {
         Source home = kernel.loop().span().source();
-        Set<String> actuals = kernel.arguments().values().stream()
-                .flatMap(argument -> Program.namesIn(argument.text()))
-                .map(site.host()::key)
-                .collect(Collectors.toSet());
+        Set<String> actuals = namesAmong(kernel.arguments());
         Optional<Symbol> capturing = home.declarations().values().stream()
                 .filter(symbol ->
                         (symbol.isIn(kernel.loop().body()) || callee.locals().contains(symbol))
@@ -177,26 +191,16 @@ public final class Inliner {
         if (capturing.isPresent() || actuals.contains(kernel.loop().index().key())) {
             throw new Obstacle(kernel.name() + " has a name of its own that an argument has too");
         }
-        // Arguments that are passed by value must not change with what a loop sums up.
         if (!kernel.scalars().own().isEmpty()
                 || callee.locals().stream()
-                        .anyMatch(local -> kernel.scalars().reductions().containsKey(local.key()))
-                || (!kernel.scalars().reductions().isEmpty() && !actuals.isEmpty() && site.host() == Host.C)) {
+                        .anyMatch(local -> kernel.scalars().reductions().containsKey(local.key()))) {
             throw new Obstacle(kernel.name() + " assigns a variable that cannot move to the call");
         }
-        for (Map.Entry<String, Integer> name : kernel.names().entrySet()) {
-            boolean isInside = home.resolve(name.getKey(), name.getValue())
-                    .filter(symbol -> symbol.scope().procedure().equals(Optional.of(callee)))
-                    .isPresent();
-            boolean isImplied = !home.token(name.getValue()).is(site.host().key(name.getKey()));
-            if (!isInside
-                    || (isImplied
-                            && !kernel.accesses().stream()
-                                    .anyMatch(access -> access.span().from() == name.getValue()
-                                            && access.span().size() == 1))) {
-                requireSameMeaning(
-                        name.getKey(), home, name.getValue(), callee.sharesLibrariesWith(site.scopeAt(position)));
-            }
+        if (kernel.loop().body().tokens().anyMatch(token -> token.matches("(?s)#(?!\\s*pragma).*|include"))) {
+            throw new Obstacle(kernel.name() + " has lines of the preprocessor");
+        }
+        for (Kernel.Name name : kernel.names()) {
+            requireSameMeaning(name.text(), home, name.position(), callee.sharesLibrariesWith(site.scopeAt(position)));
         }
         return kernel;
     }

@@ -19,7 +19,7 @@ import outgrow.grid.source.Symbol;
  * @param locals the declarations of an inlined Fortran procedure, which come along
  * @param accesses those of variables that all points share
  * @param wraps the coordinates that wrap round
- * @param names what it needs from its surroundings, each with a position at which to look it up
+ * @param names those that must mean the same wherever it is inlined
  * @param secret why its accesses may not be all
  */
 public record Kernel(
@@ -31,8 +31,10 @@ public record Kernel(
         List<Access> accesses,
         List<Coordinate> wraps,
         Scalars scalars,
-        Map<String, Integer> names,
+        List<Name> names,
         Optional<String> secret) {
+    /** With a position at which to look it up. */
+    public record Name(String text, int position) {}
 
     public static Kernel of(Program program, Step.Foreach loop) {
         return of(program, loop, Map.of(), List.of());
@@ -47,7 +49,7 @@ public record Kernel(
                 .forEach(dimension -> rewriter.mention(
                         program.grid().dimension(dimension).size(), loop.span().from()));
         locals.forEach(rewriter::edits);
-        rewriter.enter(loop.index(), domain, Optional.empty());
+        rewriter.enter(loop, domain, Optional.empty());
         var _ = Domain.of(loop, program, rewriter::text); // the bounds read variables too
         var _ = rewriter.edits(loop.body());
         Mentions mentions = rewriter.mentions();
@@ -61,7 +63,7 @@ public record Kernel(
         rules.checkControl();
         rules.checkIndependence(shared);
         rules.checkBounds(shared, mentions.coordinates);
-        Scalars scalars = Scalars.of(loop, shared, locals);
+        Scalars scalars = Scalars.of(program, loop, shared, locals, callees);
         return new Kernel(
                 nameOf(loop),
                 loop,
@@ -79,8 +81,24 @@ public record Kernel(
                         .filter(coordinate -> coordinate.wrapsIn().isPresent())
                         .toList(),
                 scalars,
-                mentions.names,
+                namesFromOutside(loop, mentions),
                 callees.secret());
+    }
+
+    private static List<Name> namesFromOutside(Step.Foreach loop, Mentions mentions) {
+        Source source = loop.span().source();
+        Optional<Procedure> own = source.scopeAt(loop.span().from()).procedure();
+        return Stream.concat(
+                        mentions.names.stream()
+                                .filter(name -> source.resolve(name.text(), name.position())
+                                        .filter(symbol ->
+                                                symbol.scope().procedure().equals(own))
+                                        .isEmpty()),
+                        mentions.implied.stream()
+                                .filter(name -> source.resolve(name.text(), name.position())
+                                        .filter(symbol -> symbol.isIn(loop.body()))
+                                        .isEmpty()))
+                .toList();
     }
 
     private static String nameOf(Step.Foreach loop) {
@@ -107,7 +125,7 @@ public record Kernel(
     /** For the body, where it stays clear of the ends of the periodic dimension {@code interior}. */
     public Rewriter rewriter(Program program, Optional<String> interior) {
         Rewriter rewriter = new Rewriter(program, loop.span().source(), arguments);
-        rewriter.enter(loop.index(), domain, interior);
+        rewriter.enter(loop, domain, interior);
         return rewriter;
     }
 

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Spelling;
 import outgrow.grid.config.Grid.Location;
@@ -18,7 +17,7 @@ import outgrow.grid.source.Symbol;
 import outgrow.grid.source.Token;
 
 /** Evaluates an index with what follows it, such as {@code c.neighbour(1).above().k}. */
-record Points(Program program, Rewriter rewriter, Source source, Token index, Domain domain) {
+record Points(Program program, Rewriter rewriter, Source source, Token index, Span body, Domain domain) {
     record Point(Optional<Location> location, Map<String, Coordinate> coordinates) {}
 
     /** It ends before {@code end}, and stands for a coordinate if {@code dimension} is present. */
@@ -76,8 +75,7 @@ record Points(Program program, Rewriter rewriter, Source source, Token index, Do
     }
 
     Coordinate computed(String text) {
-        return Coordinate.computed(
-                text, domain.dimensions().stream().collect(Collectors.toMap(name -> name, program::variable)));
+        return new Subscripts(program, rewriter, body, domain).of(text);
     }
 
     /** Those of a field at a point, in natural order. */
@@ -129,16 +127,19 @@ record Points(Program program, Rewriter rewriter, Source source, Token index, Do
                             + (argument.isPresent() ? "no argument" : "the number of a neighbour"),
                     argument.isPresent() ? "Leave it out." : "Give one, from 0.");
         }
+        boolean isPicked = argument.filter(
+                        which -> !Sum.of(rewriter.text(which)).isNumber())
+                .isPresent();
         Map<String, Coordinate> changed = new HashMap<>();
-        operator.offsets().forEach((dimension, offsets) -> {
+        operator.offsets().forEach((dimension, given) -> {
+            List<String> offsets =
+                    given.stream().map(program.storage(source.host())::expanded).toList();
             offsets.forEach(offset -> rewriter.mention(offset, position));
+            Sum offset = argument.map(which -> chosen(offsets, which)).orElseGet(() -> Sum.of(offsets.getFirst()));
             changed.put(
                     dimension,
                     coordinateOf(point, dimension, name)
-                            .moved(
-                                    argument.map(which -> chosen(offsets, which))
-                                            .orElseGet(() -> Sum.of(offsets.getFirst())),
-                                    program.grid().dimension(dimension)));
+                            .moved(offset, isPicked, program.grid().dimension(dimension)));
         });
         return with(point, to, changed);
     }
@@ -189,7 +190,7 @@ record Points(Program program, Rewriter rewriter, Source source, Token index, Do
                 new ArrayList<>(coordinatesIn(point, table.name().at(operator), field.kind()));
         argument.ifPresent(which -> {
             List<Sum> bounds = field.components().getFirst().split(":").stream()
-                    .map(bound -> Sum.of(bound.text()))
+                    .map(bound -> Sum.of(program.storage(source.host()).expanded(bound.text())))
                     .toList();
             Sum first =
                     bounds.size() > 1 ? bounds.getFirst() : Sum.of(source.host().origin());

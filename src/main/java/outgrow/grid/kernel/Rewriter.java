@@ -13,6 +13,7 @@ import outgrow.grid.source.Host;
 import outgrow.grid.source.Procedure;
 import outgrow.grid.source.Source;
 import outgrow.grid.source.Span;
+import outgrow.grid.source.Step;
 import outgrow.grid.source.Symbol;
 import outgrow.grid.source.Token;
 
@@ -32,6 +33,7 @@ public final class Rewriter {
     private final Map<String, Long> terms = new HashMap<>();
     private final Set<Integer> passedFields = new HashSet<>();
     private final Map<Span, Mode> passedValues = new HashMap<>();
+    private final Set<Span> passedAsArrays = new HashSet<>();
     private final Mentions mentions = new Mentions();
 
     public Rewriter(Program program, Source source, Map<Symbol, Argument> arguments) {
@@ -43,8 +45,8 @@ public final class Rewriter {
     }
 
     /** From now on it is in a loop, which stays clear of the ends of the periodic dimension {@code interior}. */
-    void enter(Token index, Domain domain, Optional<String> interior) {
-        points = Optional.of(new Points(program, this, source, index, domain));
+    void enter(Step.Foreach loop, Domain domain, Optional<String> interior) {
+        points = Optional.of(new Points(program, this, source, loop.index(), loop.body(), domain));
         interiorOf = interior;
     }
 
@@ -59,7 +61,12 @@ public final class Rewriter {
     public List<Edit> edits(Span span) {
         List<Edit> edits = new ArrayList<>();
         for (int at = span.from(); at < span.to(); ) {
-            at = source.token(at).isWord() ? word(at, edits) : at + 1;
+            Token token = source.token(at);
+            if (token.type() == Token.Type.NUMBER && token.matches(".*_[a-z]\\w*")) {
+                mentions.implied.add(
+                        new Kernel.Name(token.text().substring(token.text().indexOf('_') + 1), at));
+            }
+            at = token.isWord() ? word(at, edits) : at + 1;
         }
         return edits;
     }
@@ -83,11 +90,28 @@ public final class Rewriter {
             return source.skip(at + 1);
         } else if (points.isPresent() && points.get().startAt(at)) {
             return coordinate(points.get(), at, edits);
+        } else if (isMacroInFortran(at)) {
+            edits.add(new Edit(span(at, at + 1), storage.expanded(token.text())));
+            return at + 1;
         } else if (source.host().isKeyword(token.key())
                 && source.resolve(token.key(), at).isEmpty()) {
             return at + 1;
         }
         return isCall(at) ? call(at, edits) : designator(at, edits);
+    }
+
+    private boolean isMacroInFortran(int at) {
+        Token name = source.token(at);
+        return source.host() == Host.FORTRAN
+                && source.host()
+                        .find(program.configuration().macros().keySet(), name.text())
+                        .isPresent()
+                && !source.isMember(at)
+                && source.resolve(name.text(), at).isEmpty()
+                && source.scopeAt(at)
+                        .procedure()
+                        .filter(around -> around.parameterNames().contains(name.key()))
+                        .isEmpty();
     }
 
     /** A tag in C, or the keyword of an argument in Fortran. */
@@ -136,7 +160,7 @@ public final class Rewriter {
                         || known.type().startsWith("character"))
                 .isPresent();
         return (source.token(at - 1).is("call") && !source.token(at + 1).is("%"))
-                || (source.token(at + 1).is("(") && !isArray && !isAssigned(at, source.skip(at + 1)));
+                || (source.token(at + 1).is("(") && !isArray && !Assignments.isTarget(source, at, source.skip(at + 1)));
     }
 
     private int call(int at, List<Edit> edits) {
@@ -148,10 +172,18 @@ public final class Rewriter {
                 source.token(at + 1).is("(") && source.partner(at + 1) > at + 1
                         ? source.inside(at + 1).split(",")
                         : List.of())) {
-            if (calls.passesField(pair)) {
+            if (pair.parameter()
+                            .filter(parameter -> parameter.has(Symbol.Trait.ARRAY))
+                            .isPresent()
+                    && pair.value().tokens().noneMatch(token -> token.is(":"))) {
+                passedAsArrays.add(pair.value());
+            }
+            if (calls.passesField(pair)
+                    || (source.host() == Host.FORTRAN && source.token(at).is("allocated"))) {
                 passedFields.add(pair.value().to() - 1);
-            } else if (source.host() == Host.FORTRAN && source.token(at - 1).is("call")) {
-                passedValues.put(pair.value(), pair.modeInFortran());
+            } else if (points.isPresent()
+                    && (callee.isPresent() || source.token(at - 1).is("call"))) {
+                passedValues.put(pair.value(), ParameterUses.of(program, callee, pair));
             } else if (source.host() == Host.FORTRAN
                     && callee.isEmpty()
                     && points.flatMap(loop -> loop.pointIn(pair.value())).isPresent()) {
@@ -186,7 +218,13 @@ public final class Rewriter {
             }
             if (field.isPresent()) {
                 symbol = field;
-                subscripts.clear();
+                if (!subscripts.isEmpty()) { // such as the levels of time in state(new)%h
+                    path = first.text()
+                            + text(span(start + 1, at - 1))
+                            + source.token(at - 1).text()
+                            + source.token(at).text();
+                    subscripts.clear();
+                }
                 subscripts.addAll(subscriptsOfField(field.get(), span(at, end), given, edits));
             } else {
                 given.forEach(subscript -> subscripts.addAll(plainSubscript(subscript, edits)));
@@ -198,14 +236,30 @@ public final class Rewriter {
             path += source.token(end).text() + source.token(at).text();
         }
         Span whole = span(start, end);
-        Mode mode = isAssigned(start, end) ? Mode.WRITE : passedValues.getOrDefault(whole, Mode.READ);
+        boolean exposes =
+                source.host() == Host.C ? Assignments.takesAddress(source, start) : passedAsArrays.contains(whole);
+        if (exposes && !subscripts.isEmpty() && symbol.flatMap(Symbol::field).isPresent()) {
+            throw source.token(start)
+                    .error(
+                            "the address of a field's element would expose its layout",
+                            "Copy the values to a plain array or variable, and pass that.");
+        }
+        Mode mode = Assignments.isTarget(source, start, end) ? Mode.WRITE : modeAsArgument(whole);
         if (points.isPresent()) {
             mentions.accesses.add(new Access(path, symbol, subscripts, mode, whole));
-        } else if (symbol.flatMap(Symbol::field).isPresent() && takesAddress(start)) {
-            throw source.token(start)
-                    .error("the address of a field would expose its layout", "Copy it to a plain array in a foreach.");
         }
         return end;
+    }
+
+    /** In C, a pointer with an offset is as good as the pointer. */
+    private Mode modeAsArgument(Span variable) {
+        return passedValues.entrySet().stream()
+                .filter(passed -> source.host() == Host.C
+                        ? passed.getKey().from() == variable.from()
+                        : passed.getKey().equals(variable))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(Mode.READ);
     }
 
     private Argument name(int at, List<Edit> edits) {
@@ -213,7 +267,7 @@ public final class Rewriter {
         Optional<Argument> argument = symbol.map(arguments::get);
         argument.ifPresent(actual -> edits.add(new Edit(span(at, at + 1), actual.text())));
         if (!source.isMember(at)) {
-            mentions.names.putIfAbsent(source.token(at).text(), at);
+            mentions.names.add(new Kernel.Name(source.token(at).text(), at));
         }
         return argument.orElseGet(() -> new Argument(source.token(at).text(), symbol));
     }
@@ -280,7 +334,7 @@ public final class Rewriter {
     String read(Symbol table, List<Coordinate> subscripts, int position) {
         Argument actual =
                 arguments.getOrDefault(table, new Argument(table.name().text(), Optional.of(table)));
-        mentions.names.putIfAbsent(table.name().text(), position);
+        mentions.names.add(new Kernel.Name(table.name().text(), position));
         mentions.accesses.add(
                 new Access(actual.text(), actual.symbol(), subscripts, Mode.READ, span(position, position + 1)));
         return actual.text() + addressOf(actual.symbol().orElseThrow(), subscripts, position);
@@ -304,8 +358,8 @@ public final class Rewriter {
 
     /** An expression from elsewhere will stand at this position, and must still mean the same. */
     public void mention(String expression, int position) {
-        Program.namesIn(expression).forEach(name -> {
-            mentions.names.putIfAbsent(name, position);
+        Program.namesIn(storage.expanded(expression)).forEach(name -> {
+            mentions.implied.add(new Kernel.Name(name, position));
             source.resolve(name, position).filter(Symbol::hidesAnother).ifPresent(hiding -> {
                 throw hiding.name()
                         .error(
@@ -322,21 +376,6 @@ public final class Rewriter {
                 .filter(_ -> interiorOf.filter(coordinate::wrapsOnlyAtEndsOf).isEmpty())
                 .map(dimension -> storage.wrapped(coordinate.value(), dimension))
                 .orElseGet(coordinate.value()::toString);
-    }
-
-    private boolean isAssigned(int start, int end) {
-        return source.host() == Host.FORTRAN
-                ? source.token(end).matches("=>?") && !source.token(start - 1).matches("[(,]")
-                : source.token(end).matches(Mentions.C_ASSIGNMENT)
-                        || source.token(start - 1).matches("\\+\\+|--")
-                        || takesAddress(start);
-    }
-
-    private boolean takesAddress(int start) {
-        Token before = source.token(start - 2);
-        return source.token(start - 1).is("&")
-                && ((before.type() == Token.Type.SYMBOL && !before.matches("[)\\]]"))
-                        || source.token(start - 3).is("*"));
     }
 
     private Span span(int from, int to) {

@@ -18,7 +18,7 @@ record Rules(Program program, Step.Foreach loop, Domain domain) {
     void checkIndependence(List<Access> shared) {
         for (Access write : shared) {
             boolean isOwn = write.agreementWith(write).containsAll(domain.iterated());
-            if (write.isScalar() || !(write.mode() == Mode.WRITE || (write.mode() == Mode.PASSED && isOwn))) {
+            if (write.isScalar() || !(write.writes() || (write.mode() == Mode.PASSED && isOwn))) {
                 continue;
             }
             if (!isOwn) {
@@ -54,7 +54,7 @@ record Rules(Program program, Step.Foreach loop, Domain domain) {
                         || write.field().isPresent()
                 ? "Its subscripts must differ along " + missing(write.agreementWith(write))
                         + ". Drop that dimension, or loop over the points that are written and gather."
-                : "Index it with " + loop.index().text() + ", or declare it in the body if it is a work array.";
+                : "Compute its subscript from all coordinates, or declare it in the body if it is a work array.";
     }
 
     private String missing(Set<String> dimensions) {
@@ -123,10 +123,14 @@ record Rules(Program program, Step.Foreach loop, Domain domain) {
                 throw token.error(
                         "'" + token.text() + "' would leave the foreach", "Put the rest of the body under an if.");
             } else if (source.host() == Host.C
-                    && token.matches(Mentions.C_ASSIGNMENT)
+                    && token.matches(Assignments.C_OPERATOR)
                     && source.token(at - 1).is(")")
                     && !source.token(source.partner(at - 1) - 1).matches("if|for|while")) {
                 throw token.error("cannot tell what this assigns", "Write it with subscripts, as in a[i] = ...");
+            } else if (source.host() == Host.C
+                    && token.is("static")
+                    && !source.token(at + 1).is("const")) {
+                throw token.error("all points would share this variable", "Leave out 'static'.");
             } else if (token.text().matches("ALLOC|DEALLOC|SWAP")
                     && source.token(at + 1).isWord()) {
                 throw token.error(token.text() + " cannot stand in a foreach", "Move it out.");

@@ -26,14 +26,13 @@ import outgrow.grid.source.Token;
  */
 public record Scalars(Map<String, String> reductions, Set<String> own, Set<String> copied) {
     /** The variables of {@code locals} need no clause, but are checked like the others. */
-    static Scalars of(Step.Foreach loop, List<Access> shared, List<Span> locals) {
+    static Scalars of(Program program, Step.Foreach loop, List<Access> shared, List<Span> locals, Callees callees) {
         Scalars scalars = new Scalars(new TreeMap<>(), new TreeSet<>(), new TreeSet<>());
         Map<String, List<Access>> byName =
                 shared.stream().collect(Collectors.groupingBy(Access::key, LinkedHashMap::new, Collectors.toList()));
         byName.forEach((name, uses) -> {
-            Optional<Access> write = uses.stream()
-                    .filter(use -> use.isScalar() && use.mode() == Mode.WRITE)
-                    .findFirst();
+            Optional<Access> write =
+                    uses.stream().filter(use -> use.isScalar() && use.writes()).findFirst();
             if (write.isPresent()) {
                 scalars.classify(loop, write.get(), uses);
             } else if (uses.stream()
@@ -47,7 +46,8 @@ public record Scalars(Map<String, String> reductions, Set<String> own, Set<Strin
                 scalars.copied.add(name);
             }
         });
-        new Temporaries(loop, shared, scalars.own).check();
+        callees.refuseUseOf(scalars.own);
+        new Temporaries(program, loop, shared, scalars.own).check();
         shared.stream()
                 .filter(access -> access.symbol()
                         .filter(symbol -> locals.stream().anyMatch(symbol::isIn))
@@ -65,7 +65,9 @@ public record Scalars(Map<String, String> reductions, Set<String> own, Set<Strin
         } else if (fortran
                 && write.span().size() == 1
                 && write.symbol()
-                        .filter(symbol -> symbol.isGlobal() || symbol.has(Symbol.Trait.PARAMETER))
+                        .filter(symbol -> symbol.isGlobal()
+                                || symbol.has(Symbol.Trait.PARAMETER)
+                                || symbol.has(Symbol.Trait.COMMON))
                         .isEmpty()) {
             own.add(write.key());
         } else {

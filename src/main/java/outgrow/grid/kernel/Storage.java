@@ -3,6 +3,8 @@ package outgrow.grid.kernel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import outgrow.grid.config.Configuration;
@@ -31,7 +33,23 @@ public record Storage(Configuration configuration, Host host) {
     }
 
     public Sum size(String dimension) {
-        return Sum.of(configuration.grid().dimension(dimension).size());
+        return Sum.of(expanded(configuration.grid().dimension(dimension).size()));
+    }
+
+    /** With the values of the configuration's macros, in Fortran. Its preprocessor knows neither scopes nor its blindness to case. */
+    public String expanded(String expression) {
+        String text = expression;
+        for (int round = 0;
+                host == Host.FORTRAN && round < configuration.macros().size();
+                round++) {
+            text = Pattern.compile("(?<![\\w%])[A-Za-z]\\w*")
+                    .matcher(text)
+                    .replaceAll(word -> Matcher.quoteReplacement(
+                            host.find(configuration.macros().keySet(), word.group())
+                                    .map(configuration::replacementOf)
+                                    .orElse(word.group())));
+        }
+        return text;
     }
 
     /** With halo and padding. */
@@ -125,7 +143,7 @@ public record Storage(Configuration configuration, Host host) {
     public String componentCount(Field field) {
         return field.components().stream()
                 .map(bounds -> bounds.split(":").stream()
-                        .map(bound -> Sum.of(bound.text()))
+                        .map(bound -> Sum.of(expanded(bound.text())))
                         .toList())
                 .map(bounds -> (bounds.size() == 1
                                 ? bounds.getFirst()

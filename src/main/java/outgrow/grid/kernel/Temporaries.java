@@ -16,7 +16,7 @@ import outgrow.grid.source.Step;
 import outgrow.grid.source.Token;
 
 /** Checks that no value reaches a Fortran loop's temporaries from outside a point, and that none is expected to leave it. */
-record Temporaries(Step.Foreach loop, List<Access> accesses, Set<String> names) {
+record Temporaries(Program program, Step.Foreach loop, List<Access> accesses, Set<String> names) {
     /** An {@code if}, {@code select} or {@code do}. */
     private static final class Branching {
         final Set<String> before;
@@ -77,7 +77,7 @@ record Temporaries(Step.Foreach loop, List<Access> accesses, Set<String> names) 
 
     private void checkReads(Span statement, Set<String> set) {
         usesIn(statement)
-                .filter(use -> use.mode() == Mode.READ && !set.contains(use.key()))
+                .filter(use -> (use.mode() == Mode.READ || use.mode() == Mode.UPDATE) && !set.contains(use.key()))
                 .findFirst()
                 .ifPresent(use -> {
                     throw use.span()
@@ -101,12 +101,12 @@ record Temporaries(Step.Foreach loop, List<Access> accesses, Set<String> names) 
                 .orElse(source.all())
                 .to();
         Optional<Token> reader = IntStream.range(loop.span().to(), end)
+                .takeWhile(at -> !source.token(at).is("contains"))
                 .filter(at -> source.token(at).is(name)
                         && !source.isMember(at)
                         && !source.declarations().containsKey(at))
                 .limit(1)
-                .filter(at -> !source.token(at + 1).matches("[={]")
-                        && !firstOfStatement(at).matches("call|read|foreach"))
+                .filter(this::isRead)
                 .mapToObj(source::token)
                 .findFirst();
         if (onlyAssigned || reader.isPresent()) {
@@ -118,12 +118,21 @@ record Temporaries(Step.Foreach loop, List<Access> accesses, Set<String> names) 
         }
     }
 
-    private Token firstOfStatement(int position) {
+    private boolean isRead(int at) {
         Source source = loop.span().source();
-        int at = position;
-        while (!source.token(at - 1).is(";")) {
-            at--;
+        int start = at;
+        while (!source.token(start - 1).is(";")) {
+            start--;
         }
-        return source.token(at);
+        Span rest = source.all().slice(at + 1, source.all().to());
+        if (source.token(at + 1).is("=")) {
+            return rest.slice(rest.from(), rest.find(";"))
+                    .tokens()
+                    .anyMatch(token -> token.is(source.token(at).key()));
+        }
+        return !source.token(start).matches("read|foreach")
+                && ParameterUses.at(program, source, at)
+                        .filter(mode -> mode == Mode.WRITE || mode == Mode.PASSED)
+                        .isEmpty();
     }
 }

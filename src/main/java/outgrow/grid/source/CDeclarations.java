@@ -85,7 +85,11 @@ record CDeclarations(Source source, Specifiers specifiers) {
     private boolean precedesName(Span rest) {
         Token next = source.token(rest.from() + 1);
         return rest.first().type() == Token.Type.NUMBER
-                || (rest.first().isWord() && rest.size() > 1 && (next.is("*") || specifiers.isOne(rest.from() + 1) || (next.isWord() && !next.matches(ANNOTATIONS))));
+                || (rest.first().isWord()
+                        && rest.size() > 1
+                        && (next.is("*")
+                                || specifiers.isOne(rest.from() + 1)
+                                || (next.isWord() && !next.matches(ANNOTATIONS))));
     }
 
     private void declareInside(Span head, Scope scope) {

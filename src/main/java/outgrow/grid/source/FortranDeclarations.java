@@ -57,6 +57,25 @@ record FortranDeclarations(Source source, Specifiers specifiers) {
         }
     }
 
+    /** A statement such as {@code dimension} or {@code common}. */
+    void addAttributes(Span statement, Scope scope) {
+        Token word = statement.first();
+        for (int at = statement.from() + 1;
+                at < statement.to();
+                at = word.is("equivalence") ? at + 1 : source.skip(at)) {
+            if (source.token(at).isWord()
+                    && !(source.token(at - 1).is("/") && source.token(at + 1).is("/"))) {
+                Set<Trait> traits = traitsOf(statement.slice(at, at + 1), List.of(statement));
+                traits.removeIf(trait -> trait == Trait.ARRAY && word.is("equivalence"));
+                traits.addAll(
+                        word.is("common")
+                                ? Set.of(Trait.COMMON)
+                                : word.is("equivalence") ? Set.of(Trait.COMMON, Trait.POINTER) : Set.of());
+                scope.declare(Symbol.plain(statement, at, scope, traits.toArray(Trait[]::new)));
+            }
+        }
+    }
+
     private Set<Trait> traitsOf(Span entity, List<Span> attributes) {
         Set<Trait> traits = new HashSet<>();
         if (source.token(entity.from() + 1).is("(")) {
@@ -69,7 +88,7 @@ record FortranDeclarations(Source source, Specifiers specifiers) {
                 traits.add(Trait.POINTER);
             } else if (attribute.key().matches("intent \\( in \\)|value|parameter")) {
                 traits.add(Trait.READ_ONLY);
-            } else if (attribute.first().is("intent")) {
+            } else if (attribute.key().equals("intent ( out )")) {
                 traits.add(Trait.WRITTEN);
             }
         }

@@ -91,6 +91,8 @@ final class FortranScanner {
             call(statement, whole);
         } else if (first.is("contains") && open.element().word.equals("procedure")) {
             open.element().firstStatement = open.element().opening.to();
+        } else if (first.matches("dimension|allocatable|pointer|target|common|equivalence")) {
+            declarations.addAttributes(statement, scope());
         } else if (!opens(statement) && first.matches(SPECIFICATIONS)) {
             specification(statement);
         }

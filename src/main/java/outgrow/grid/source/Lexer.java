@@ -46,6 +46,10 @@ final class Lexer {
                 }
             }
             String found = matcher.group();
+            if (found.matches("!\\$\\s.*") && text.substring(lineStart, at).isBlank()) { // code, with OpenMP
+                at += "!$".length();
+                continue;
+            }
             if (found.equals("(")
                     && (inReduce > 0 || (!tokens.isEmpty() && tokens.getLast().is("reduce")))) {
                 inReduce++;

@@ -55,7 +55,11 @@ public final class Scope {
         return symbols;
     }
 
-    void declare(Symbol symbol) {
+    /** Fortran spreads a name's attributes over several statements. */
+    void declare(Symbol declared) {
+        Symbol symbol = byName.getOrDefault(declared.key(), List.of()).stream()
+                .filter(_ -> source.host() == Host.FORTRAN)
+                .reduce(declared, Symbol::withTraitsOf);
         symbols.add(symbol);
         byName.computeIfAbsent(symbol.key(), _ -> new ArrayList<>()).add(symbol);
         source.declarations().put(symbol.position(), symbol);

@@ -3,6 +3,8 @@ package outgrow.grid.source;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import outgrow.grid.config.Kind;
 
 /** One declaration of a name. {@code statement} is all of that declaration, and {@code type} its type without storage class. */
@@ -22,8 +24,10 @@ public record Symbol(
         PARAMETER,
         /** Fortran's {@code intent(in)} and {@code value}, and C's {@code const}. */
         READ_ONLY,
-        /** Fortran's {@code intent(out)} and {@code intent(inout)}. */
+        /** Fortran's {@code intent(out)}. */
         WRITTEN,
+        /** In a common block, or an equivalence. */
+        COMMON,
         /** Every file that declares this name means the same thing. */
         EXTERNAL,
         MEMBER,
@@ -31,7 +35,12 @@ public record Symbol(
     }
 
     /** {@code components} are the texts in its brackets, and {@code specifiers} the positions of location and shape. */
-    public record Field(Kind kind, List<Span> components, Span declarator, List<Integer> specifiers) {}
+    public record Field(Kind kind, List<Span> components, Span declarator, List<Integer> specifiers) {
+        public String description() {
+            return kind
+                    + components.stream().map(count -> "[" + count.key() + "]").collect(Collectors.joining());
+        }
+    }
 
     static Symbol plain(Span statement, int position, Scope scope, Trait... traits) {
         return new Symbol(statement, position, scope, "", Set.of(traits), Optional.empty(), Optional.empty());
@@ -55,6 +64,11 @@ public record Symbol(
 
     public boolean isGlobal() {
         return scope.procedure().isEmpty() && !has(Trait.MEMBER);
+    }
+
+    Symbol withTraitsOf(Symbol other) {
+        Set<Trait> both = Stream.concat(traits.stream(), other.traits.stream()).collect(Collectors.toSet());
+        return new Symbol(statement, position, scope, type.isEmpty() ? other.type : type, both, field, procedure);
     }
 
     public boolean hidesAnother() {

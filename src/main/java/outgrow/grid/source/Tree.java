@@ -35,7 +35,7 @@ public final class Tree {
     private final List<Path> searchPath;
     private final Map<Path, Source> sources = new LinkedHashMap<>();
     private final Map<String, Optional<Scope>> modules = new HashMap<>();
-    private final Map<Path, Map<String, Path>> moduleFiles = new HashMap<>();
+    private final Map<Path, Map<String, List<Path>>> moduleFiles = new HashMap<>();
     private final Map<String, List<Symbol>> byName;
     private final List<Source> named = new ArrayList<>();
 
@@ -86,12 +86,7 @@ public final class Tree {
                 .filter(symbol -> symbol.has(Symbol.Trait.MEMBER))
                 .toList();
         if (members.stream()
-                        .map(member -> member.field()
-                                .map(field -> field.kind()
-                                        + field.components().stream()
-                                                .map(Span::key)
-                                                .toList()
-                                                .toString()))
+                        .map(member -> member.field().map(Symbol.Field::description))
                         .distinct()
                         .count()
                 > 1) {
@@ -125,12 +120,16 @@ public final class Tree {
                 : declared.flatMap(Symbol::procedure).map(Procedure::withoutBody);
     }
 
-    Optional<Scope> header(Source includer, String name, boolean quoted) {
+    Optional<Path> find(Source includer, String name, boolean quoted) {
         String decoded = new String(name.getBytes(ISO_8859_1), UTF_8);
         return Stream.concat(quoted ? Stream.of(directoryOf(includer)) : Stream.empty(), searchPath.stream())
                 .map(directory -> directory.resolve(decoded))
                 .filter(Files::isRegularFile)
-                .findFirst()
+                .findFirst();
+    }
+
+    Optional<Scope> header(Source includer, String name, boolean quoted) {
+        return find(includer, name, quoted)
                 .map(file ->
                         load(file, Host.C, Optional.of(includer.scopeAt(-1))).scopeAt(-1));
     }
@@ -150,10 +149,27 @@ public final class Tree {
                                             .get(name.key()))
                                     .stream())
                     .findFirst()
-                    .ifPresentOrElse(
-                            file -> load(file, Host.FORTRAN, Optional.empty()), () -> refuseUnseenFields(name));
+                    .ifPresentOrElse(files -> loadModule(files, name), () -> refuseUnseenFields(name));
         }
         return modules.getOrDefault(name.key(), Optional.empty());
+    }
+
+    /** Some builds choose between several versions of a module. */
+    private void loadModule(List<Path> files, Token name) {
+        List<Source> versions = files.stream()
+                .distinct()
+                .map(file -> load(file, Host.FORTRAN, Optional.empty()))
+                .toList();
+        if (versions.size() > 1
+                && versions.stream()
+                        .flatMap(version -> version.declarations().values().stream())
+                        .anyMatch(symbol -> symbol.field().isPresent())) {
+            throw name.error(
+                    "the module " + name.text() + " is in both "
+                            + versions.getFirst().path() + " and "
+                            + versions.getLast().path(),
+                    "Name the right one with --grid-with.");
+        }
     }
 
     /** It is not translated, so its subscripts would ignore the layout. */
@@ -207,8 +223,8 @@ public final class Tree {
         return source;
     }
 
-    private static Map<String, Path> modulesIn(Path directory) {
-        Map<String, Path> found = new HashMap<>();
+    private static Map<String, List<Path>> modulesIn(Path directory) {
+        Map<String, List<Path>> found = new HashMap<>();
         try (Stream<Path> files = Files.list(directory)) {
             files.filter(file -> Host.of(file).equals(Optional.of(Host.FORTRAN))
                             && Files.isRegularFile(file)
@@ -216,7 +232,9 @@ public final class Tree {
                     .sorted()
                     .forEach(file -> MODULE.matcher(Source.textOf(file))
                             .results()
-                            .forEach(module -> found.putIfAbsent(Host.FORTRAN.key(module.group(1)), file)));
+                            .forEach(module -> found.computeIfAbsent(
+                                            Host.FORTRAN.key(module.group(1)), _ -> new ArrayList<>())
+                                    .add(file)));
         } catch (IOException e) {
             return Map.of(); // as a compiler treats such a directory
         }
