@@ -84,7 +84,8 @@ record Allocations(Program program, Syntax syntax, Span statement) {
                         syntax.statement(name + " = __builtin_calloc("
                                 + storage().length(field.symbol) + ", sizeof *" + name + ")"),
                         syntax.statement("grid_require(" + name + ", \""
-                                + field.symbol.name().text() + "\")"))
+                                + field.symbol.name().text() + "\")"),
+                        touch(field))
                 : Code.all(
                         syntax.line("allocate(" + name
                                 + Host.FORTRAN.subscripts(Declarations.boundsOf(field.symbol, storage())) + ")"),
@@ -102,6 +103,33 @@ record Allocations(Program program, Syntax syntax, Span statement) {
                         .toList()),
                 syntax.when(List.of(exists(name)), zeroMember(field)),
                 syntax.when(List.of(lacks(name)), created));
+    }
+
+    /** A page is placed where it is first written, which should be by its owner and before any loop is timed. */
+    private Code touch(Named field) {
+        if (!program.configuration().target().usesThreads()) {
+            return Code.NONE;
+        }
+        Symbol.Field declared = field.symbol.field().orElseThrow();
+        boolean inPlanes = !declared.components().isEmpty()
+                && !program.configuration().layout().innerComponents();
+        String element = program.variable("element");
+        String plane = program.variable("plane");
+        String count = inPlanes
+                ? "POINTS_" + storage().nameOf(declared.kind())
+                : storage().length(field.symbol);
+        String place = field.name + "[" + (inPlanes ? plane + " * " + count + " + " : "") + element + "]";
+        Code loop = Code.all(
+                syntax.directive("omp parallel for"),
+                syntax.loop(
+                        element,
+                        Sum.of(0),
+                        new Sum(count, -1),
+                        1,
+                        syntax.statement(place + " = (__typeof__(*" + field.name + ")){0}")));
+        return inPlanes
+                ? syntax.loop(plane, Sum.of(0), new Sum(storage().componentCount(declared), -1), 1, loop)
+                : loop;
     }
 
     private Code zero(Named field, String target) {
