@@ -118,23 +118,43 @@ static size_t take_word(const char **text, const char *const *words, size_t coun
     return index;
 }
 
-static bool read_netcdf_checks(const char *value, struct settings *into) {
-    static const char *const checks[NETCDF_CHECKS] = {"status=", "missing=", "unclosed=", "buffer="};
+// Such as "abort,missing=off". If `alone` is not null, the list may also have that word.
+static bool read_reactions(const char *value, const char *const *checks, size_t count, enum reaction *into,
+                           bool *alone) {
     static const char *const reactions[] = {"warn", "abort", "off"};
     do {
         value = skip_blanks(value + (*value == ','));
-        size_t named = take_word(&value, checks, NETCDF_CHECKS);
-        size_t reaction = take_word(&value, reactions, COUNT_OF(reactions));
-        if (reaction == COUNT_OF(reactions)) {
-            return false;
-        }
-        for (size_t check = 0; check < NETCDF_CHECKS; check++) {
-            into->netcdf_checks[check] =
-                named == check || named == NETCDF_CHECKS ? reaction : into->netcdf_checks[check];
+        if (alone != NULL && take_word(&value, (const char *[]){"alone"}, 1) == 0) {
+            *alone = true;
+        } else {
+            size_t named = take_word(&value, checks, count);
+            bool assigns = named == count || take_word(&value, (const char *[]){"="}, 1) == 0;
+            size_t reaction = take_word(&value, reactions, COUNT_OF(reactions));
+            if (!assigns || reaction == COUNT_OF(reactions)) {
+                return false;
+            }
+            for (size_t check = 0; check < count; check++) {
+                into[check] = named == check || named == count ? reaction : into[check];
+            }
         }
         value = skip_blanks(value);
     } while (*value == ',');
     return *value == '\0';
+}
+
+static bool read_netcdf_checks(const char *value, struct settings *into) {
+    static const char *const checks[NETCDF_CHECKS] = {"status", "missing", "unclosed", "buffer"};
+    return read_reactions(value, checks, NETCDF_CHECKS, into->netcdf_checks, NULL);
+}
+
+const char *const type_check_names[TYPE_CHECKS] = {"type", "extent", "signature"};
+
+static bool read_type_checks(const char *value, struct settings *into) {
+    return read_reactions(value, type_check_names, TYPE_CHECKS, into->type_checks, &into->checks_types_alone);
+}
+
+static bool read_type_report(const char *value, struct settings *into) {
+    return read_path(value, into->type_report_path);
 }
 
 static const struct setting {
@@ -157,6 +177,9 @@ static const struct setting {
     {"OUTGROW_NETCDF_FORMAT", read_netcdf_format, "keep or netcdf4"},
     {"OUTGROW_NETCDF_CHECKS", read_netcdf_checks,
      "warn, abort or off, or a list such as abort,missing=off; the checks are status, missing, unclosed and buffer"},
+    {"OUTGROW_TYPE_CHECKS", read_type_checks,
+     "warn, abort, off or alone, or a list such as abort,signature=off; the checks are type, extent and signature"},
+    {"OUTGROW_TYPE_REPORT", read_type_report, "the name of a file"},
     {"OUTGROW_CHECKPOINT", read_checkpoint, "the name of a directory"},
     {"OUTGROW_CHECKPOINT_EVERY", read_checkpoint_seconds, "a number of seconds, such as 1800"},
     {"OUTGROW_LOCAL_STORAGE", read_local, "the name of a directory"},

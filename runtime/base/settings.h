@@ -16,6 +16,10 @@ struct loop_schedule {
 };
 
 enum netcdf_check { CHECK_STATUS, CHECK_MISSING, CHECK_UNCLOSED, CHECK_BUFFER, NETCDF_CHECKS };
+enum type_check { CHECK_TYPE, CHECK_EXTENT, CHECK_SIGNATURE, TYPE_CHECKS };
+enum reaction { CHECK_WARNS, CHECK_ABORTS, CHECK_IS_OFF };
+
+extern const char *const type_check_names[TYPE_CHECKS];
 
 // Zero stands for "not given".
 struct settings {
@@ -36,7 +40,9 @@ struct settings {
     const char *compression_rules; // valid on rank 0 only
     size_t netcdf_small_bytes;
     bool upgrade_netcdf;
-    enum { CHECK_WARNS, CHECK_ABORTS, CHECK_IS_OFF } netcdf_checks[NETCDF_CHECKS];
+    enum reaction netcdf_checks[NETCDF_CHECKS], type_checks[TYPE_CHECKS];
+    bool checks_types_alone;
+    char type_report_path[PATH_MAX];
 };
 
 extern struct settings settings;

@@ -1,5 +1,6 @@
-// Persistent data, checkpoints and transactions; docs/checkpoints.md explains them. Under other compilers they do
-// nothing, so a program may keep a copy of this file. Call them from serial code, unless it says otherwise.
+// Persistent data, checkpoints and transactions (docs/checkpoints.md), and questions about types (docs/types.md). Under
+// other compilers they do nothing, so a program may keep a copy of this file. Call them from serial code, unless it
+// says otherwise.
 #ifndef OUTGROW_H
 #define OUTGROW_H
 
@@ -123,6 +124,51 @@ static inline int outgrow_commit(void) { return 0; }
 static inline int outgrow_abort(void) { return -1; }
 
 #define OUTGROW_PERSIST(variable) ((void)&(variable))
+
+#endif
+
+// What --check-types knows of an address. Any thread may ask.
+struct outgrow_object {
+    void *start; // of the variable or the heap block
+    size_t bytes;
+    const char *name, *file; // the name may be empty
+    int line;
+    const char *type; // of its elements; null if it has none at this address
+    size_t count;
+    char member[160];        // the way to the number at this address, such as "[3].wind[1]"
+    const char *member_type; // null in padding
+    size_t member_count;     // how many follow in the same array, this one included
+};
+
+#ifdef OUTGROW_CHECKS_TYPES
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Returns whether the memory is known.
+__attribute__((visibility("default"))) int outgrow_type_at(const void *address, struct outgrow_object *object);
+__attribute__((visibility("default"))) void outgrow_assert_type(const void *address, const void *sample, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+// Reports a finding unless at least `count` elements of the type start at the pointer.
+#define OUTGROW_ASSERT_TYPE(pointer, type, count)                                                                      \
+    do {                                                                                                               \
+        __typeof__(type) *outgrow_sample_ = 0;                                                                         \
+        outgrow_assert_type((const void *)(pointer), (const void *)&outgrow_sample_, count);                           \
+    } while (0)
+
+#else
+
+static inline int outgrow_type_at(const void *address, struct outgrow_object *object) {
+    (void)address, (void)object;
+    return 0;
+}
+
+#define OUTGROW_ASSERT_TYPE(pointer, type, count) ((void)(pointer), (void)sizeof(type), (void)(count))
 
 #endif
 #endif

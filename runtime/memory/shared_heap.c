@@ -76,6 +76,9 @@ static size_t answer(struct heap_question question) {
     if (size > HEAP_SMALL_LIMIT && spares_include(address)) {
         return 0;
     }
+    if (question.free_it && shared_heap_freeing != NULL) {
+        shared_heap_freeing(address);
+    }
     return !question.free_it || spares_keep(&heap, address, size) || heap_free(&heap, address) ? size : 0;
 }
 

@@ -22,6 +22,9 @@ void *shared_allocate(size_t size, size_t alignment, bool zeroed);
 size_t shared_usable_size(void *address);
 void shared_free(void *address);
 
+// Called on the rank whose heap it is, if a layer above defines it.
+__attribute__((weak)) void shared_heap_freeing(const void *address);
+
 // How many of `wanted` bytes from `address` on may be used, as far as this rank can tell.
 size_t shared_room(const void *address, size_t wanted);
 

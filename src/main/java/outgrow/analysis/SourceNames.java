@@ -58,7 +58,8 @@ public final class SourceNames {
                                     variable.type(),
                                     false,
                                     totalOffsetOf(module, place),
-                                    Optional.empty()))
+                                    Optional.empty(),
+                                    variable.place()))
                             .forEach(found::add));
         }
         return found;

@@ -13,6 +13,8 @@ import picocli.CommandLine.Command;
             "Compiles and links C, C++ or Fortran, like clang or flang with OpenMP on.",
             "The result runs under mpirun or srun, or alone. For make, use CC=outgrow-cc, CXX=outgrow-c++ and FC=outgrow-fc.",
             "",
+            "  --check-types    check the buffers of netCDF calls, and with --no-distribute of MPI calls",
+            "  --check-types=unfiltered  also record objects that cannot reach such a call",
             "  --grid FILE      translate the grid language with this configuration; see `outgrow grid`",
             "  --grid-timers    time the grid's loops, whatever the configuration says",
             "  --grid-with FILE  inline loops from a source that is compiled separately",

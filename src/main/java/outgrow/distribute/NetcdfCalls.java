@@ -131,6 +131,7 @@ final class NetcdfCalls {
             }
             boolean mayRead = next.opcode() == Opcode.CALL
                     && !next.calls("llvm.")
+                    && !next.calls("outgrow_types_")
                     && next.callee().filter(NetcdfCalls::isNetcdf).isEmpty();
             if (mayRead) {
                 return false;

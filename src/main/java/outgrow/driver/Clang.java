@@ -47,6 +47,21 @@ record Clang(Path program, Path prefix) {
                         "Set OUTGROW_LIBLLVM to the shared library, or run: " + DEBIAN_PACKAGES));
     }
 
+    Path libclang() {
+        return Stream.of("lib", "lib64")
+                .flatMap(directory -> Stream.of("libclang-22.so.1", "libclang.so.22.1", "libclang.so.13", "libclang.so")
+                        .map(prefix.resolve(directory)::resolve))
+                .filter(Files::isRegularFile)
+                .findFirst()
+                .orElseThrow(() -> Failure.of(
+                        "libclang " + VERSION + " was not found under " + prefix,
+                        "Run: apt-get install libclang1-22, or install conda-forge's libclang."));
+    }
+
+    Path resources() {
+        return prefix.resolve("lib/clang/" + VERSION);
+    }
+
     /** One of LLVM's binary tools, or else GNU's of the same name. */
     Optional<Path> tool(String name, Environment environment) {
         return environment

@@ -27,6 +27,11 @@ record ClangFrontEnd(Clang clang, Language language, Optional<Netcdf> netcdf) im
     }
 
     @Override
+    public List<String> fullDebugFlags() {
+        return List.of("-g", "-fstandalone-debug");
+    }
+
+    @Override
     public List<String> includeFlags(CompilerArguments.Argument source) {
         return netcdf.map(Netcdf::compileFlags).orElse(List.of());
     }

@@ -124,6 +124,10 @@ public record Compilation(Language language, Path directory, String digest, List
         return CompilerArguments.parse(words).distributes();
     }
 
+    boolean checksTypes() {
+        return CompilerArguments.parse(words).checksTypes();
+    }
+
     /** Without profiling, which decides nothing. */
     public Distributor.Options options() {
         Distributor.Options given = Compiler.optionsOf(CompilerArguments.parse(words));

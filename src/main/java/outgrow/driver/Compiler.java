@@ -16,6 +16,7 @@ import outgrow.driver.CompilerArguments.Goal;
 import outgrow.driver.CompilerArguments.Kind;
 import outgrow.llvm.IrModule;
 import outgrow.llvm.Llvm;
+import outgrow.typecheck.TypeChecks;
 
 /** {@code outgrow cc}, {@code c++} and {@code fc}: the front end, our passes, the optimiser, and a link with the runtime. */
 public final class Compiler {
@@ -178,11 +179,19 @@ public final class Compiler {
                 .map(Netcdf::linkFlags)
                 .ifPresent(flags::addAll);
         Mpi mpi = Mpi.find(environment);
+        boolean checksTypes = TypeChecker.isWantedBy(arguments);
         if (distributes) {
-            RuntimeLibrary runtime = new RuntimeLibrary(environment, clang, mpi, layer);
+            RuntimeLibrary runtime = new RuntimeLibrary(environment, clang, mpi, layer, checksTypes);
             flags.addAll(arguments.has("-shared") ? runtime.libraryFlags() : runtime.programFlags());
         } else {
+            if (checksTypes) {
+                flags.addAll(
+                        arguments.has("-shared")
+                                ? TypeChecker.LIBRARY_FLAGS
+                                : TypeChecker.programFlags(environment, clang, mpi));
+            }
             flags.addAll(List.of("-fopenmp", "-Wl,--as-needed", "-latomic"));
+            flags.addAll(language == Language.FORTRAN ? mpi.fortranLinkFlags() : List.of());
             flags.addAll(mpi.linkFlags());
         }
         return flags;
@@ -203,28 +212,42 @@ public final class Compiler {
         }
         Command fromSource = readingSource(frontEnd, source, flags)
                 .with(dependencyFlags(source))
-                .with(source.kind() == Kind.SOURCE ? debugFlags() : List.of());
+                .with(source.kind() == Kind.SOURCE ? debugFlags(frontEnd) : List.of());
         List<String> goal = List.of(arguments.goal() == Goal.ASSEMBLY ? "-S" : "-c", "-o", output);
         if (source.kind() == Kind.OTHER_SOURCE || !distributes) {
-            run(fromSource.with(Mpi.find(environment).compileFlags()).with(goal).with(grid.wordsOf(source)));
+            fromSource = fromSource.with(Mpi.find(environment).compileFlags());
+        }
+        if (source.kind() == Kind.OTHER_SOURCE || !(distributes || arguments.checksTypes())) {
+            run(fromSource.with(goal).with(grid.wordsOf(source)));
         } else {
             Path lowered = scratch.resolve("lowered.bc");
-            Path distributed = scratch.resolve("distributed.bc");
+            Path rewritten = scratch.resolve("rewritten.bc");
             run(fromSource.with(loweringFlags(frontEnd, lowered)).with(grid.wordsOf(source)));
-            Llvm.load(clang.library(environment));
-            try (IrModule module = IrModule.read(lowered)) {
-                callsNetcdf |= Distributor.distribute(module, optionsOf(arguments), Decisions.UNHEARD)
-                        .callsNetcdf();
-                module.write(distributed);
-            }
+            rewrite(lowered, rewritten);
             run(frontEnd.command()
                     .with(frontEnd.translate(flags))
                     .with(grid.flagsFor(source))
                     .with(goal)
-                    .with(distributed.toString()));
+                    .with(rewritten.toString()));
         }
         if (isUsersFile(source) && Files.isRegularFile(Path.of(output))) {
             Compilation.of(language, arguments, source).recordIn(Path.of(output));
+        }
+    }
+
+    private void rewrite(Path from, Path to) throws IOException {
+        Llvm.load(clang.library(environment));
+        try (IrModule module = IrModule.read(from)) {
+            if (arguments.checksTypes()) {
+                TypeChecks.instrument(
+                        module,
+                        new TypeChecks.Options(!arguments.has(CompilerArguments.CHECK_TYPES_UNFILTERED), distributes));
+            }
+            if (distributes) {
+                callsNetcdf |= Distributor.distribute(module, optionsOf(arguments), Decisions.UNHEARD)
+                        .callsNetcdf();
+            }
+            module.write(to);
         }
     }
 
@@ -255,11 +278,9 @@ public final class Compiler {
                 .toList();
         return readingSource(frontEnd, source, flags)
                 .with(distributes ? List.of() : Mpi.find(environment).compileFlags())
-                .with(
-                        frontEnd instanceof FlangFrontEnd
-                                ? List.of("-J", modules.toString())
-                                : List.of("-fstandalone-debug"))
-                .with("-g", "-w")
+                .with(frontEnd instanceof FlangFrontEnd ? List.of("-J", modules.toString()) : List.of())
+                .with(frontEnd.fullDebugFlags())
+                .with("-w")
                 .with(loweringFlags(frontEnd, output))
                 .with(grid.wordsOf(source));
     }
@@ -310,14 +331,21 @@ public final class Compiler {
                 : new ClangFrontEnd(clang, wanted, netcdf);
     }
 
-    /** Without the macro, outgrow.h compiles to nothing. */
+    /** Without the macros, outgrow.h compiles to nothing. */
     private List<String> dialectFlags() {
         String include = "-I" + environment.includeDirectory();
-        return distributes ? List.of("-fopenmp", include, "-D__OUTGROW__") : List.of("-fopenmp", include);
+        List<String> flags = new ArrayList<>(
+                !distributes && arguments.has("-fno-openmp") ? List.of(include) : List.of("-fopenmp", include));
+        flags.addAll(distributes ? List.of("-D__OUTGROW__") : List.of());
+        flags.addAll(arguments.checksTypes() ? List.of("-DOUTGROW_CHECKS_TYPES") : List.of());
+        return flags;
     }
 
-    /** Errors and backtraces need source lines, and a profile needs the names of local variables. */
-    private List<String> debugFlags() {
+    /** Errors and backtraces need source lines, a profile the names of local variables, and type checks every type. */
+    private List<String> debugFlags(FrontEnd frontEnd) {
+        if (arguments.checksTypes()) {
+            return frontEnd.fullDebugFlags();
+        }
         if (distributes && arguments.has(CompilerArguments.PROFILE)) {
             return List.of("-g");
         }

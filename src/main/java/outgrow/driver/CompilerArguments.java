@@ -59,6 +59,8 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
         }
     }
 
+    static final String CHECK_TYPES = "--check-types";
+    static final String CHECK_TYPES_UNFILTERED = "--check-types=unfiltered";
     static final String GRID = "--grid";
     static final String GRID_TIMERS = "--grid-timers";
     static final String GRID_WITH = "--grid-with";
@@ -131,6 +133,10 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
         return !has(NO_DISTRIBUTE);
     }
 
+    boolean checksTypes() {
+        return has(CHECK_TYPES) || has(CHECK_TYPES_UNFILTERED);
+    }
+
     boolean has(String flag) {
         return flags().anyMatch(flag::equals);
     }
@@ -170,7 +176,7 @@ record CompilerArguments(List<Argument> all, Goal goal, Optional<String> output)
     }
 
     private static Kind kindOfFlag(String flag) {
-        if (Set.of(NO_DISTRIBUTE, SHOW_COMMANDS, OWN_NETCDF, PROFILE, GRID_TIMERS)
+        if (Set.of(NO_DISTRIBUTE, SHOW_COMMANDS, OWN_NETCDF, PROFILE, GRID_TIMERS, CHECK_TYPES, CHECK_TYPES_UNFILTERED)
                         .contains(flag)
                 || flag.matches("--grid(-with)?(=.*)?")
                 || REPLACED.contains(flag)) {

@@ -2,6 +2,7 @@ package outgrow.driver;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -40,10 +41,20 @@ record FlangFrontEnd(Path flang, Environment environment, CompilerArguments argu
     }
 
     @Override
+    public List<String> fullDebugFlags() {
+        return List.of("-g");
+    }
+
+    @Override
     public List<String> includeFlags(CompilerArguments.Argument source) throws IOException {
-        return arguments.has(CompilerArguments.OWN_NETCDF)
-                ? List.of()
-                : modules().includeFlags(Path.of(source.file()));
+        List<String> flags = new ArrayList<>();
+        if (!arguments.has(CompilerArguments.OWN_NETCDF)) {
+            flags.addAll(modules().includeFlags(Path.of(source.file())));
+        }
+        if (!arguments.distributes()) {
+            flags.addAll(new MpiModule(environment, flang).includeFlags());
+        }
+        return flags;
     }
 
     FortranModules modules() {

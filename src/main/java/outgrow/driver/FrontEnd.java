@@ -14,6 +14,9 @@ sealed interface FrontEnd permits ClangFrontEnd, FlangFrontEnd {
     /** Makes it write IR that no LLVM pass has touched, but that is prepared for the optimisation level. */
     List<String> unoptimisedIrFlags();
 
+    /** Makes it describe every type that the source uses. */
+    List<String> fullDebugFlags();
+
     /** What lets this source find netCDF's declarations, and Outgrow's Fortran module. */
     List<String> includeFlags(CompilerArguments.Argument source) throws IOException;
 }

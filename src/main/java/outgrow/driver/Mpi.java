@@ -1,5 +1,6 @@
 package outgrow.driver;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,25 @@ record Mpi(Path wrapper, List<String> compileFlags, List<String> linkFlags) {
             }
         }
         return new Mpi(wrapper, List.copyOf(compile), List.copyOf(link));
+    }
+
+    /** What its Fortran wrapper runs. Empty if it has none. */
+    List<String> fortranCommand() {
+        return Optional.of(
+                        wrapper.resolveSibling(wrapper.getFileName().toString().replace("mpicc", "mpifort")))
+                .filter(fortran -> !fortran.equals(wrapper) && Files.isExecutable(fortran))
+                .flatMap(fortran -> Command.of(fortran).with("-show").output())
+                .map(Words::split)
+                .orElse(List.of());
+    }
+
+    /** The libraries behind mpif.h, which any Fortran compiler can call. */
+    List<String> fortranLinkFlags() {
+        List<String> shown = fortranCommand();
+        boolean isFlangs = !shown.isEmpty() && shown.getFirst().contains("flang");
+        return of(wrapper, shown).linkFlags().stream()
+                .filter(flag -> isFlangs || flag.startsWith("-L") || flag.matches("-lmpi(_mpifh|(ch)?fort)"))
+                .toList();
     }
 
     /** The launcher that belongs to this installation comes before any other. */

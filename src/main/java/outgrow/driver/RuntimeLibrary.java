@@ -1,15 +1,11 @@
 package outgrow.driver;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import outgrow.diagnostics.Failure;
 
 /** The C runtime. It is built on first use against the user's MPI, and kept in a cache. */
 final class RuntimeLibrary {
@@ -22,10 +18,12 @@ final class RuntimeLibrary {
     private final Clang clang;
     private final Mpi mpi;
     private final Optional<Netcdf> netcdf;
+    private final boolean checksTypes;
     private final Path sources;
 
     /** Without {@code netcdf} it lacks that layer. */
-    RuntimeLibrary(Environment environment, Clang clang, Mpi mpi, Optional<Netcdf> netcdf) {
+    RuntimeLibrary(Environment environment, Clang clang, Mpi mpi, Optional<Netcdf> netcdf, boolean checksTypes) {
+        this.checksTypes = checksTypes;
         this.environment = environment;
         this.clang = clang;
         this.mpi = mpi;
@@ -61,25 +59,16 @@ final class RuntimeLibrary {
     }
 
     private Path object() throws IOException {
-        Command compile = compileCommand();
-        // An MPI that is upgraded in place shows in its wrapper's date.
-        String key = Cache.keyOf(environment, List.of(compile, mpi, Files.getLastModifiedTime(mpi.wrapper())));
-        Path object = environment.cache().resolve("runtime").resolve(key).resolve(OBJECT);
-        if (!Files.exists(object)) {
-            build(
-                    compile,
-                    Cache.runtimeFiles(environment).stream()
-                            .filter(file -> file.toString().endsWith(".c"))
-                            .filter(file -> !file.startsWith(sources.resolve("codec/tool")))
-                            .filter(file -> !file.startsWith(sources.resolve(MpiTracer.DIRECTORY)))
-                            .filter(file -> netcdf.isPresent()
-                                    || NETCDF_LAYER.stream()
-                                            .map(sources::resolve)
-                                            .noneMatch(file::startsWith))
-                            .toList(),
-                    object);
-        }
-        return object;
+        List<Path> left = new ArrayList<>(Stream.of(
+                        "codec/tool", MpiTracer.DIRECTORY, checksTypes ? TypeChecker.MPI_LAYER : TypeChecker.DIRECTORY)
+                .map(sources::resolve)
+                .toList());
+        NETCDF_LAYER.stream()
+                .filter(_ -> netcdf.isEmpty())
+                .map(sources::resolve)
+                .forEach(left::add);
+        return new CachedObject(environment, clang, mpi)
+                .of(OBJECT, compileCommand(), file -> left.stream().noneMatch(file::startsWith));
     }
 
     /** The medium code model lets the runtime reach the end of a program's static arrays, however large. */
@@ -94,27 +83,5 @@ final class RuntimeLibrary {
         return clang.tool("addr2line", environment)
                 .map(tool -> command.with(Clang.pathMacro("SYMBOLIZER", tool)))
                 .orElse(command);
-    }
-
-    private void build(Command compile, List<Path> files, Path object) throws IOException {
-        Path objcopy = clang.tool("objcopy", environment)
-                .orElseThrow(() -> Failure.of("objcopy was not found", "Install binutils, or LLVM's tools."));
-        try (TemporaryDirectory scratch = Cache.scratchIn(environment, object.resolveSibling(""))) {
-            List<String> parts = IntStream.range(0, files.size())
-                    .parallel()
-                    .mapToObj(i -> {
-                        String part = scratch.path().resolve(i + ".o").toString();
-                        compile.with("-c", files.get(i).toString(), "-o", part).runOrFail();
-                        return part;
-                    })
-                    .toList();
-            Path whole = scratch.path().resolve(OBJECT);
-            clang.command()
-                    .with("-r", "-nostdlib", "-o", whole.toString())
-                    .with(parts)
-                    .runOrFail();
-            Command.of(objcopy).with("--localize-hidden", whole.toString()).runOrFail();
-            Files.move(whole, object, StandardCopyOption.ATOMIC_MOVE);
-        }
     }
 }

@@ -1,5 +1,7 @@
 package outgrow.driver;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -21,6 +23,31 @@ public record Tools(Environment environment) {
         Mpi mpi = Mpi.find(environment);
         return Stream.concat(mpi.compileFlags().stream(), mpi.linkFlags().stream())
                 .toList();
+    }
+
+    public Path libclang() {
+        return Clang.find(environment).libclang();
+    }
+
+    /** The start of a command for libclang. It finds Outgrow's headers, and those of MPI if there is one. */
+    public List<String> parserWords() {
+        Clang clang = Clang.find(environment);
+        List<String> words = new ArrayList<>(List.of(
+                clang.program().toString(),
+                "-resource-dir",
+                clang.resources().toString(),
+                "-isystem",
+                environment.includeDirectory().toString()));
+        if (environment.program("mpicc").isPresent()
+                || environment.get("OUTGROW_MPICC").isPresent()) {
+            Mpi.find(environment).compileFlags().forEach(flag -> words.add(flag.replaceFirst("^-I", "-isystem")));
+        }
+        return words;
+    }
+
+    /** One of the headers that programs include. */
+    public Path header(String name) {
+        return environment.includeDirectory().resolve(name);
     }
 
     public Command mpirun(int ranks) {

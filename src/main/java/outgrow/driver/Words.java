@@ -11,13 +11,13 @@ import java.util.List;
 import outgrow.diagnostics.Failure;
 
 /** Command lines that come as text: response files, and what {@code mpicc -show} prints. */
-final class Words {
+public final class Words {
     private static final int MAX_NESTING = 32;
 
     private Words() {}
 
     /** Splits at white space. Quotes group, and a backslash takes the next character as it is, as in GNU tools. */
-    static List<String> split(String text) {
+    public static List<String> split(String text) {
         List<String> words = new ArrayList<>();
         StringBuilder word = new StringBuilder();
         boolean inWord = false;
@@ -49,7 +49,7 @@ final class Words {
     }
 
     /** Replaces each {@code @FILE} with the words in that file. */
-    static List<String> expandResponseFiles(List<String> arguments) {
+    public static List<String> expandResponseFiles(List<String> arguments) {
         return expand(arguments, 0);
     }
 
@@ -67,7 +67,8 @@ final class Words {
         return expanded;
     }
 
-    private static String read(Path file) {
+    /** With plain line ends, in whichever Unicode form it was saved. */
+    public static String read(Path file) {
         try {
             byte[] bytes = Files.readAllBytes(file);
             boolean wide =
@@ -76,8 +77,7 @@ final class Words {
                     .replaceFirst("^\uFEFF", "")
                     .replaceAll("\r\n?", "\n");
         } catch (IOException e) {
-            throw Failure.misuse(
-                    "cannot read the response file " + file + ": " + e.getMessage(), "Check its name and permissions.");
+            throw Failure.misuse("cannot read " + file + ": " + e.getMessage(), "Check its name and permissions.");
         }
     }
 }

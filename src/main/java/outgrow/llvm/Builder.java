@@ -1,6 +1,7 @@
 package outgrow.llvm;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts instructions at one place. Any number of builders may be in use on a module at once. */
@@ -18,6 +19,19 @@ public final class Builder {
     /** What it builds has the instruction's source line. */
     public static Builder before(IrModule module, Value instruction) {
         return new Builder(module, instruction.block(), instruction);
+    }
+
+    /** Where an instruction has finished without an exception. Empty if no place is reached only from there. */
+    public static Optional<Builder> after(IrModule module, Value instruction) {
+        if (instruction.opcode() != Opcode.INVOKE) {
+            return instruction.mustBeTailCall() ? Optional.empty() : Optional.of(before(module, instruction.next()));
+        }
+        return Optional.of(instruction.block().successors().getFirst())
+                .filter(normal -> normal.label().users().size() == 1)
+                .flatMap(normal -> normal.instructions().stream()
+                        .filter(each -> each.opcode() != Opcode.PHI)
+                        .findFirst())
+                .map(first -> before(module, first));
     }
 
     public static Builder atEnd(IrModule module, Block block) {

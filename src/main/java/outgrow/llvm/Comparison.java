@@ -28,6 +28,15 @@ public enum Comparison {
         };
     }
 
+    public boolean holds(long left, long right) {
+        return switch (this) {
+            case EQUAL -> left == right;
+            case GREATER -> left > right;
+            case LESS -> left < right;
+            case UNEQUAL, AT_MOST, AT_LEAST -> !negated().holds(left, right);
+        };
+    }
+
     static Comparison of(int number) {
         return switch (number) {
             case 32 -> EQUAL;

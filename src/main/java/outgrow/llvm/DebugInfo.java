@@ -23,12 +23,14 @@ public final class DebugInfo {
             Optional<SourceType> type,
             boolean isAddress,
             long offset,
-            Optional<Block> block) {}
+            Optional<Block> block,
+            Place place) {}
 
     // Positions among the operands of a variable, and of a function.
     private static final int VARIABLE_NAME = 1;
     private static final int VARIABLE_TYPE = 3;
     private static final int FUNCTION_NAME = 2;
+    private static final int FUNCTION_TYPE = 4;
 
     private static final int DECLARE = 1;
     private static final int VALUE = 2;
@@ -58,6 +60,11 @@ public final class DebugInfo {
                         place.column()));
     }
 
+    /** Where it is declared. */
+    public static Optional<Place> placeOf(Function function) {
+        return function.value().ownPlace(0);
+    }
+
     /** Gives an instruction the place of another. */
     public static void copyPlace(Value from, Value to) {
         Llvm.call("LLVMInstructionSetDebugLoc", to.handle(), Llvm.call("LLVMInstructionGetDebugLoc", from.handle()));
@@ -69,6 +76,23 @@ public final class DebugInfo {
 
     public Optional<Path> fileOf(Function function) {
         return subprogramOf(function).flatMap(Metadata::file);
+    }
+
+    /** Empty if it returns nothing, or if the module does not say. */
+    public Optional<SourceType> resultOf(Function function) {
+        return subprogramOf(function)
+                .flatMap(node -> node.operand(FUNCTION_TYPE))
+                .flatMap(SourceType::resultOf);
+    }
+
+    /** The element type of the {@code new} expression that makes this call. */
+    public Optional<SourceType> createdBy(Value call) {
+        try (Scratch scratch = new Scratch()) {
+            String name = "heapallocsite";
+            int kind = Llvm.integer("LLVMGetMDKindIDInContext", module.context, scratch.text(name), name.length());
+            long found = Llvm.call("LLVMGetMetadata", call.handle(), kind);
+            return found == 0 ? Optional.empty() : SourceType.of(node(Llvm.call("LLVMValueAsMetadata", found)));
+        }
     }
 
     /** In the order of the code. */
@@ -99,7 +123,13 @@ public final class DebugInfo {
                     Metadata variable = node(Llvm.call("LLVMDIGlobalVariableExpressionGetVariable", attachment));
                     Optional<SourceType> type = typeOf(variable);
                     bindings.add(new Binding(
-                            global.address(), variable.text(VARIABLE_NAME), type, true, offset, Optional.empty()));
+                            global.address(),
+                            variable.text(VARIABLE_NAME),
+                            type,
+                            true,
+                            offset,
+                            Optional.empty(),
+                            variable.declaredAt()));
                     long end = offset + type.map(SourceType::bytes).orElse(0L);
                     LongStream.of(1, 2, 4, 8, 16).forEach(unit -> starts.add(Math.ceilDiv(end, unit) * unit));
                 }
@@ -149,7 +179,8 @@ public final class DebugInfo {
                         typeOf(variable),
                         kind == DECLARE,
                         offset.getAsLong(),
-                        Optional.of(block)));
+                        Optional.of(block),
+                        variable.declaredAt()));
     }
 
     private static Optional<SourceType> typeOf(Metadata variable) {

@@ -79,6 +79,15 @@ public record Function(Value value) {
         return this;
     }
 
+    /** Keeps it in the module even if nothing calls it. */
+    public void export() {
+        Linkage.set(value, Linkage.EXTERNAL);
+    }
+
+    public boolean has(Attribute attribute) {
+        return Llvm.call("LLVMGetEnumAttributeAtIndex", value.handle(), Attribute.OF_FUNCTION, attribute.kind()) != 0;
+    }
+
     public Function returningFreshMemory() {
         Llvm.call("LLVMAddAttributeAtIndex", value.handle(), Attribute.OF_RESULT, Attribute.NO_ALIAS.create(value));
         return this;

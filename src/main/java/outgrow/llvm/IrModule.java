@@ -128,20 +128,25 @@ public final class IrModule implements AutoCloseable {
         if (!promoted.add(function)) {
             return;
         }
+        run("LLVMRunPassesOnFunction", function.value().handle(), "sroa<preserve-cfg>");
+        Descriptors.dissolve(function);
+    }
+
+    /** Puts the bodies of the functions that ask for it in place of their calls. Locals must then be promoted again. */
+    public void inlineMarked() {
+        run("LLVMRunPasses", handle, "always-inline");
+        promoted.clear();
+    }
+
+    private static void run(String runner, long subject, String passes) {
         try (Scratch scratch = new Scratch()) {
             long options = Llvm.call("LLVMCreatePassBuilderOptions");
-            long error = Llvm.call(
-                    "LLVMRunPassesOnFunction",
-                    function.value().handle(),
-                    scratch.text("sroa<preserve-cfg>"),
-                    0,
-                    options);
+            long error = Llvm.call(runner, subject, scratch.text(passes), 0, options);
             Llvm.call("LLVMDisposePassBuilderOptions", options);
             if (error != 0) {
                 throw new IllegalStateException(Llvm.textAt(Llvm.call("LLVMGetErrorMessage", error)));
             }
         }
-        Descriptors.dissolve(function);
     }
 
     public Type nothing() {

@@ -5,6 +5,7 @@ final class Linkage {
     static final int EXTERNAL = 0;
     static final int AVAILABLE_EXTERNALLY = 1;
     static final int WEAK = 5;
+    static final int APPENDING = 7;
     static final int INTERNAL = 8;
     static final int PRIVATE = 9;
     static final int COMMON = 14;

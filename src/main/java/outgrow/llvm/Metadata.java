@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import outgrow.diagnostics.Place;
 
 /** A node of debug information. The C API has few getters for these, so fields are read by their position. */
 record Metadata(long context, long handle) {
@@ -49,6 +50,23 @@ record Metadata(long context, long handle) {
                 : Optional.of(Path.of(Llvm.counted("LLVMDIFileGetDirectory", file))
                         .resolve(Llvm.counted("LLVMDIFileGetFilename", file))
                         .normalize());
+    }
+
+    /** Of a variable. */
+    Place declaredAt() {
+        long file = Llvm.call("LLVMDIVariableGetFile", handle);
+        return new Place(
+                file == 0 ? "" : Llvm.counted("LLVMDIFileGetFilename", file),
+                Llvm.integer("LLVMDIVariableGetLine", handle),
+                0);
+    }
+
+    /** As in assembly. It is the only way to some fields. */
+    String printed() {
+        long characters = Llvm.call("LLVMPrintValueToString", asValue());
+        String text = Llvm.textAt(characters);
+        Llvm.call("LLVMDisposeMessage", characters);
+        return text;
     }
 
     private Metadata of(long value) {

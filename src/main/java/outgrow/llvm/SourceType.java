@@ -3,11 +3,29 @@ package outgrow.llvm;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A type as the source declares it, without its typedefs and qualifiers. */
 public final class SourceType {
-    /** A base class has no name. */
-    public record Member(String name, long offset, SourceType type) {}
+    /** A base class has no name. A bit field's type may be larger than it is, and a virtual base has no fixed offset. */
+    public record Member(String name, long offset, SourceType type, int fieldBits, boolean isVirtual) {}
+
+    public enum Kind {
+        CHARACTER,
+        OCTET,
+        SIGNED,
+        UNSIGNED,
+        ENUMERATION,
+        LOGICAL,
+        REAL,
+        COMPLEX,
+        POINTER,
+        RECORD,
+        OTHER
+    }
+
+    private static final Pattern ENCODING = Pattern.compile("encoding: DW_ATE_(\\w+)");
 
     // Positions among a type's operands.
     private static final int NAME = 2;
@@ -15,18 +33,24 @@ public final class SourceType {
     private static final int ELEMENTS = 6;
     private static final int DATA_LOCATION = 11;
 
+    private static final int SIGNATURE = 5;
     private static final int EXTENT = 0;
 
     // DWARF's tags.
     private static final int ARRAY = 0x01;
+    private static final int ENUMERATION = 0x04;
     private static final int MEMBER = 0x0d;
     private static final int POINTER = 0x0f;
+    private static final int STRING = 0x12;
     private static final int INHERITANCE = 0x1c;
+    private static final int BASIC = 0x24;
     private static final Set<Integer> REFERENCES = Set.of(0x10, 0x42);
     private static final Set<Integer> RECORDS = Set.of(0x02, 0x13, 0x17);
     private static final Set<Integer> ALIASES = Set.of(0x16, 0x26, 0x35, 0x37, 0x47);
 
+    private static final int VIRTUAL = 1 << 5;
     private static final int STATIC_MEMBER = 1 << 12;
+    private static final int BIT_FIELD = 1 << 19;
 
     private final Metadata node;
 
@@ -39,6 +63,44 @@ public final class SourceType {
         return ALIASES.contains(node.tag())
                 ? node.operand(BASE).flatMap(SourceType::of)
                 : Optional.of(new SourceType(node));
+    }
+
+    /** Of a function's type. */
+    static Optional<SourceType> resultOf(Metadata function) {
+        return function.operand(SIGNATURE).flatMap(types -> types.operand(0)).flatMap(SourceType::of);
+    }
+
+    /** Empty for a struct that has none. */
+    public String name() {
+        return node.text(NAME);
+    }
+
+    public Kind kind() {
+        return switch (node.tag()) {
+            case BASIC -> basicKind();
+            case STRING -> Kind.CHARACTER;
+            case ENUMERATION -> name().equals("byte") ? Kind.OCTET : Kind.ENUMERATION;
+            default ->
+                isPointer() || isReference() ? Kind.POINTER : RECORDS.contains(node.tag()) ? Kind.RECORD : Kind.OTHER;
+        };
+    }
+
+    private Kind basicKind() {
+        Matcher encoding = ENCODING.matcher(node.printed());
+        return switch (encoding.find() ? encoding.group(1) : "") {
+            case "signed", "signed_char" -> name().equals("char") ? Kind.CHARACTER : Kind.SIGNED;
+            case "unsigned_char" -> name().equals("char") ? Kind.CHARACTER : Kind.OCTET;
+            case "unsigned", "UTF" -> Kind.UNSIGNED;
+            case "boolean" -> Kind.LOGICAL;
+            case "float" -> Kind.REAL;
+            case "complex_float" -> Kind.COMPLEX;
+            default -> Kind.OTHER;
+        };
+    }
+
+    /** What it is an array of, through all dimensions; or else itself. A descriptor is not its elements. */
+    public SourceType element() {
+        return isArray() && !isDescriptor() ? target().map(SourceType::element).orElse(this) : this;
     }
 
     public boolean isPointer() {
@@ -81,14 +143,29 @@ public final class SourceType {
         return node.operand(ELEMENTS).filter(_ -> RECORDS.contains(node.tag())).stream()
                 .flatMap(elements -> elements.operands().stream())
                 .filter(element -> element.tag() == MEMBER || element.tag() == INHERITANCE)
-                .filter(member -> (Llvm.integer("LLVMDITypeGetFlags", member.handle()) & STATIC_MEMBER) == 0)
-                .flatMap(member -> new SourceType(member)
-                                .target()
-                                .map(type -> new Member(
-                                        member.text(NAME),
-                                        Llvm.call("LLVMDITypeGetOffsetInBits", member.handle()) / Byte.SIZE,
-                                        type))
-                                .stream())
+                .flatMap(member -> memberOf(member).stream())
                 .toList();
+    }
+
+    private static Optional<Member> memberOf(Metadata member) {
+        int flags = Llvm.integer("LLVMDITypeGetFlags", member.handle());
+        long bit = Llvm.call("LLVMDITypeGetOffsetInBits", member.handle());
+        long fieldBits =
+                (flags & BIT_FIELD) == 0 ? 0 : bit % Byte.SIZE + Llvm.call("LLVMDITypeGetSizeInBits", member.handle());
+        return new SourceType(member)
+                .target()
+                .filter(_ -> (flags & STATIC_MEMBER) == 0)
+                .map(type ->
+                        new Member(member.text(NAME), bit / Byte.SIZE, type, (int) fieldBits, (flags & VIRTUAL) != 0));
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof SourceType that && node.equals(that.node);
+    }
+
+    @Override
+    public int hashCode() {
+        return node.hashCode();
     }
 }

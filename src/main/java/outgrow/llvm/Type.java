@@ -28,6 +28,10 @@ public record Type(long handle) {
         return kind() == STRUCT;
     }
 
+    public boolean isArray() {
+        return kind() == ARRAY;
+    }
+
     public boolean isAggregate() {
         return kind() == STRUCT || kind() == ARRAY;
     }

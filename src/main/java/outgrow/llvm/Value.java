@@ -2,6 +2,8 @@ package outgrow.llvm;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -15,6 +17,9 @@ public record Value(long handle) {
     private static final int ATOMIC_ADD = 1;
     private static final int ATOMIC_SUBTRACT = 2;
     private static final Set<Integer> FLOATING_ARITHMETIC = Set.of(9, 11, 13, 16, 19);
+
+    private static final Map<Integer, String> FLOATING_MNEMONICS =
+            Map.of(9, "+", 11, "-", 13, "*", 16, "/", 19, "%", 66, "-");
 
     /** Where a phi gets a value. */
     public record Incoming(Value value, Block from) {}
@@ -270,6 +275,12 @@ public record Value(long handle) {
     /** Whether it adds, subtracts, multiplies or divides floating-point numbers. */
     public boolean isFloatingArithmetic() {
         return FLOATING_ARITHMETIC.contains(Llvm.integer("LLVMGetInstructionOpcode", handle));
+    }
+
+    /** Of an instruction: a word or sign for what it does. */
+    public String mnemonic() {
+        int number = Llvm.integer("LLVMGetInstructionOpcode", handle);
+        return FLOATING_MNEMONICS.getOrDefault(number, opcode().name().toLowerCase(Locale.ROOT));
     }
 
     public boolean isLandingPad() {

@@ -6,6 +6,11 @@ public record Variable(Value address) {
         return !Llvm.test("LLVMIsDeclaration", address.handle());
     }
 
+    /** Whether it lives elsewhere, even if a header supplied its value. */
+    public boolean isImported() {
+        return !isDefined() || Linkage.of(address) == Linkage.AVAILABLE_EXTERNALLY;
+    }
+
     /** Whether this module holds all of its uses. */
     public boolean isLocal() {
         return Linkage.of(address) == Linkage.INTERNAL || Linkage.of(address) == Linkage.PRIVATE;

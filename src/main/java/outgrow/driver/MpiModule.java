@@ -1,0 +1,77 @@
+package outgrow.driver;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Lets flang compile {@code use mpi} and {@code include 'mpif.h'} against an MPI that another compiler built. Its mpi.mod
+ * is unreadable, and its MPI_Sizeof names kinds that flang lacks, so both are made from the rest of its mpif.h.
+ */
+record MpiModule(Environment environment, Path flang) {
+    private static final String HEADER = "mpif.h";
+    private static final String MODULE = "mpi.mod";
+
+    /** None if this MPI has no Fortran bindings. */
+    List<String> includeFlags() throws IOException {
+        Mpi mpi = Mpi.find(environment);
+        List<String> shown = mpi.fortranCommand();
+        List<String> own = Stream.concat(mpi.compileFlags().stream(), shown.stream())
+                .filter(flag -> flag.startsWith("-I"))
+                .toList();
+        if (!shown.isEmpty() && shown.getFirst().contains("flang")) {
+            return own;
+        }
+        Optional<Path> header = own.stream()
+                .map(flag -> Path.of(flag.substring(2), HEADER))
+                .filter(Files::isRegularFile)
+                .findFirst();
+        if (header.isEmpty()) {
+            return List.of();
+        }
+        Path original = header.orElseThrow();
+        Path directory = environment
+                .cache()
+                .resolve("fortran")
+                .resolve(Cache.keyOf(
+                        environment,
+                        List.of(
+                                original,
+                                Files.getLastModifiedTime(original),
+                                flang,
+                                Files.getLastModifiedTime(flang))));
+        if (!Files.exists(directory.resolve(MODULE))) {
+            build(original, directory);
+        }
+        return List.of("-I" + directory, "-I" + original.getParent());
+    }
+
+    private void build(Path original, Path directory) throws IOException {
+        try (TemporaryDirectory temporary = Cache.scratchIn(environment, directory)) {
+            Path scratch = temporary.path();
+            Files.writeString(
+                    scratch.resolve(HEADER),
+                    Files.readString(original, ISO_8859_1).replaceAll("(?im)^ *include .mpif-sizeof.*$", ""),
+                    ISO_8859_1);
+            Path source = Files.writeString(scratch.resolve("mpi.f90"), "module mpi\n  include 'mpif.h'\nend module\n");
+            Command.of(flang)
+                    .with(
+                            "-w",
+                            "-fsyntax-only",
+                            "-I" + original.getParent(),
+                            "-J",
+                            scratch.toString(),
+                            source.toString())
+                    .runOrFail();
+            for (String name : List.of(HEADER, MODULE)) {
+                Files.move(scratch.resolve(name), directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+            }
+        }
+    }
+}
