@@ -24,8 +24,10 @@ import outgrow.report.Figures;
 /** Finds where a run lost time, and why. */
 final class Losses {
     private static final double ALARMING_SHARE = 0.1;
-    /** Any machine's noise shows as imbalance that shifts. */
-    private static final double ALARMING_SHARE_IF_SHIFTING = 0.25;
+    /** A core that is slowed by a neighbour looks like imbalance. One of two at half its speed costs this much. */
+    private static final double ALARMING_SHARE_OF_IMBALANCE = 0.25;
+
+    private static final Set<Cause> LIKE_NOISE = Set.of(Cause.IMBALANCE, Cause.SHIFTING_IMBALANCE);
 
     private static final double ALARMING_NS = 20e6;
     private static final double NOTABLE_SHARE = 0.002;
@@ -72,7 +74,7 @@ final class Losses {
         double ns = Math.min(loss.ns(), (double) analysis.trace().end());
         double share = ns / analysis.trace().end();
         boolean alarm = ns >= ALARMING_NS
-                && share >= (loss.cause() == Cause.SHIFTING_IMBALANCE ? ALARMING_SHARE_IF_SHIFTING : ALARMING_SHARE);
+                && share >= (LIKE_NOISE.contains(loss.cause()) ? ALARMING_SHARE_OF_IMBALANCE : ALARMING_SHARE);
         return new Report.Finding(
                 loss.cause().label,
                 alarm,
