@@ -12,11 +12,11 @@ PATH=$PATH:$conda_prefix/bin
 declare -A debian_packages=(
     [java]='openjdk-25-jdk-headless'
     [maven]='maven'
-    [clang]='clang-22 llvm-22 libomp-22-dev'
+    [clang]='clang-22 llvm-22 libomp-22-dev libclang1-22'
     [flang]='flang-22'
     [mpi]='libopenmpi-dev openmpi-bin'
     [netcdf]='libnetcdf-dev libnetcdf-pnetcdf-dev netcdf-bin libblosc1'
-    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin libblosc1 libnetcdff-dev libzfp1 python3-netcdf4 ferret-datasets libncarg-data chromium otf2-tools'
+    [test-tools]='libclang-rt-22-dev cmake make netcdf-bin libblosc1 libnetcdff-dev libzfp1 python3-netcdf4 ferret-datasets libncarg-data chromium otf2-tools libadolc-dev libboost-dev patch'
     [parallel-netcdf]='libnetcdf-pnetcdf-dev'
     [linters]='clang-format-22 clang-tidy-22 shellcheck black pyflakes3'
     [time]='time'
@@ -24,11 +24,11 @@ declare -A debian_packages=(
 declare -A conda_packages=(
     [java]='openjdk=25'
     [maven]='maven'
-    [clang]='clang=22 llvm=22 llvm-tools=22 llvm-openmp=22'
+    [clang]='clang=22 libclang=22 llvm=22 llvm-tools=22 llvm-openmp=22'
     [flang]='flang=22'
     [mpi]='openmpi'
     [netcdf]='libnetcdf=*=mpi_openmpi*'
-    [test-tools]='compiler-rt=22 cmake make zfp'
+    [test-tools]='compiler-rt=22 cmake make zfp patch'
     [parallel-netcdf]='libnetcdf=*=mpi_openmpi*'
     [linters]='clang-format=22 clang-tools=22 shellcheck black pyflakes'
     [time]='time'
@@ -80,9 +80,9 @@ find_clang() {
 
 has_zfp() { compgen -G "/usr/lib/*/libzfp.so.1" >/dev/null || [[ -e $conda_prefix/lib/libzfp.so.1 ]]; }
 
-# Only Debian has the real files, the browser and OTF2, and the tests that need them are skipped elsewhere.
+# Only Debian has the real files, the browser, OTF2 and ADOL-C, and the tests that need them are skipped elsewhere.
 has_debian_extras() {
-    ((EUID != 0)) || ! have apt-get || { have chromium && have otf2-print && [[ -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
+    ((EUID != 0)) || ! have apt-get || { have chromium && have otf2-print && [[ -d /usr/include/adolc && -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
 }
 
 is_present() {
@@ -93,7 +93,7 @@ is_present() {
     flang) [[ -n ${OUTGROW_FLANG:-} ]] || have flang-22 || have flang ;;
     mpi) [[ -n ${OUTGROW_MPICC:-} ]] || have mpicc ;;
     netcdf) [[ -n ${OUTGROW_NC_CONFIG:-} ]] || have nc-config ;;
-    test-tools) have cmake && have make && have ncdump && has_zfp && has_debian_extras && compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
+    test-tools) have cmake && have make && have patch && have ncdump && has_zfp && has_debian_extras && compgen -G "$("$(find_clang)" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.ubsan*" >/dev/null ;;
     parallel-netcdf) pkg-config --exists netcdf-pnetcdf 2>/dev/null || [[ $(nc-config --has-parallel 2>/dev/null) == yes ]] ;;
     linters) have clang-format-22 && { have clang-tidy-22 || have clang-tidy; } && have shellcheck && have black && { have pyflakes3 || have pyflakes; } ;;
     time) type -P time >/dev/null ;;

@@ -18,7 +18,7 @@ class ArchitectureTest {
     /** Directories may use those after them. base, os and the codecs use each other, as do trace and net. */
     private static final List<String> RUNTIME_LAYERS = List.of(
             "runtime",
-            "checkpoint|pmpi",
+            "checkpoint|pmpi|typecheck|mpi",
             "netcdf",
             "io",
             "openmp",
@@ -34,6 +34,10 @@ class ArchitectureTest {
                 .consideringOnlyDependenciesInLayers()
                 .layer("cli")
                 .definedBy("outgrow.cli")
+                .layer("ad")
+                .definedBy("outgrow.ad..")
+                .layer("clang")
+                .definedBy("outgrow.clang")
                 .layer("verify")
                 .definedBy("outgrow.verify")
                 .layer("checkpoint")
@@ -58,6 +62,8 @@ class ArchitectureTest {
                 .definedBy("outgrow.driver")
                 .layer("distribute")
                 .definedBy("outgrow.distribute")
+                .layer("typecheck")
+                .definedBy("outgrow.typecheck")
                 .layer("analysis")
                 .definedBy("outgrow.analysis")
                 .layer("llvm")
@@ -68,6 +74,8 @@ class ArchitectureTest {
                 .definedBy("outgrow.diagnostics")
                 .whereLayer("cli")
                 .mayOnlyAccessLayers(
+                        "ad",
+                        "clang",
                         "verify",
                         "tune",
                         "grid",
@@ -80,6 +88,10 @@ class ArchitectureTest {
                         "report",
                         "driver",
                         "diagnostics")
+                .whereLayer("ad")
+                .mayOnlyAccessLayers("clang", "driver", "analysis", "llvm", "report", "diagnostics")
+                .whereLayer("clang")
+                .mayOnlyAccessLayers("diagnostics")
                 .whereLayer("profile")
                 .mayOnlyAccessLayers("explain", "machine", "report", "driver", "diagnostics")
                 .whereLayer("explain")
@@ -101,11 +113,13 @@ class ArchitectureTest {
                 .whereLayer("grid")
                 .mayOnlyAccessLayers("diagnostics")
                 .whereLayer("driver")
-                .mayOnlyAccessLayers("grid", "distribute", "netcdf", "llvm", "diagnostics")
+                .mayOnlyAccessLayers("grid", "distribute", "typecheck", "netcdf", "llvm", "diagnostics")
                 .whereLayer("distribute")
                 .mayOnlyAccessLayers("analysis", "llvm", "diagnostics")
+                .whereLayer("typecheck")
+                .mayOnlyAccessLayers("llvm", "diagnostics")
                 .whereLayer("analysis")
-                .mayOnlyAccessLayers("llvm")
+                .mayOnlyAccessLayers("llvm", "diagnostics")
                 .whereLayer("llvm")
                 .mayOnlyAccessLayers("diagnostics")
                 .whereLayer("netcdf")
@@ -126,7 +140,7 @@ class ArchitectureTest {
                 assertThat(INCLUDE.matcher(text).results().map(include -> layerOf(include.group(1))))
                         .as("layers that %s includes", file)
                         .allMatch(layer -> layer >= layerOf(directory));
-                assertThat(!text.contains("<mpi.h>") || file.endsWith("net/transport.c") || directory.equals("pmpi"))
+                assertThat(!text.contains("<mpi.h>") || file.endsWith("net/transport.c") || directory.matches("p?mpi"))
                         .as("%s calls MPI", file)
                         .isTrue();
                 assertThat(!text.contains("<sys/mman.h>") || directory.equals("os"))

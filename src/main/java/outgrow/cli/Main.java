@@ -25,6 +25,7 @@ import picocli.CommandLine.Command;
             ExplainCommand.class,
             ProfileCommand.class,
             GridCommand.class,
+            AdCommand.class,
             CompressCommand.class,
             DecompressCommand.class,
             PatternCommand.class,

@@ -14,6 +14,17 @@ import java.util.concurrent.TimeUnit;
 public record Shell(Path directory, Map<String, String> settings, String input) {
     public static final Path ROOT = Path.of("").toAbsolutePath();
 
+    /** The product as it has just been compiled. */
+    public static final List<String> OUTGROW = List.of(
+            Path.of(System.getProperty("java.home"), "bin/java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "--enable-native-access=ALL-UNNAMED",
+            "-Doutgrow.home=" + ROOT,
+            "-cp",
+            System.getProperty("java.class.path"),
+            "outgrow.cli.Main");
+
     private static final int TIME_LIMIT_SECONDS = 120;
 
     /** Lets Open MPI 4 and 5 run anywhere, and keeps them on this machine. */
@@ -49,13 +60,8 @@ public record Shell(Path directory, Map<String, String> settings, String input) 
         return new Shell(directory, settings, text);
     }
 
-    /** The product as it has just been compiled. */
     public Outcome outgrow(Object... words) {
-        return run(
-                Path.of(System.getProperty("java.home"), "bin/java"),
-                List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED"),
-                List.of("-Doutgrow.home=" + ROOT, "-cp", System.getProperty("java.class.path"), "outgrow.cli.Main"),
-                List.of(words));
+        return run(OUTGROW, List.of(words));
     }
 
     /** Stock clang with its own OpenMP. */
