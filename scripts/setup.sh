@@ -46,9 +46,16 @@ is_jdk_25() {
     return 1
 }
 
-# Sets JAVA_HOME.
+# An installed Outgrow is built already, and has a Java runtime of its own.
+is_installed() { [[ -x ${root:-}/java/bin/java ]]; }
+
+# Sets java_home, and in a checkout JAVA_HOME.
 find_java() {
     local home on_path
+    if is_installed; then
+        java_home=$root/java
+        return 0
+    fi
     if [[ -n ${OUTGROW_JAVA:-} ]] && ! is_jdk_25 "$OUTGROW_JAVA"; then
         say "error: OUTGROW_JAVA=$OUTGROW_JAVA is not the home directory of a JDK 25. Correct it, or unset it."
         exit 2
@@ -60,6 +67,7 @@ find_java() {
         "$HOME"/.local/share/mise/installs/java/* "${CONDA_PREFIX:-}/lib/jvm" "$conda_prefix/lib/jvm"; do
         if is_jdk_25 "$home"; then
             export JAVA_HOME=$home
+            java_home=$home
             return 0
         fi
     done
@@ -185,7 +193,7 @@ provide() {
 maven() { mvn --batch-mode --no-transfer-progress --file "${root:?}/pom.xml" "$@"; }
 
 is_built() {
-    [[ -e $root/target/built && -z $(find "$root/pom.xml" "$root/src/main" -newer "$root/target/built" -print -quit) ]]
+    is_installed || [[ -e $root/target/built && -z $(find "$root/pom.xml" "$root/src/main" -newer "$root/target/built" -print -quit) ]]
 }
 
 # A compile is over in a second, so the quick JIT compiler is the only one, and it starts early.
@@ -194,10 +202,11 @@ java_options=(-XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=60 -XX:Tier3M
     -XX:-UsePerfData -Xss64m --enable-native-access=ALL-UNNAMED -Xlog:disable -Doutgrow.home="${root:-}")
 
 # Records what a compile loads and links, which halves the time that the JVM adds to each. Outgrow works without it.
+# The argument is the checkout that has the sample programs.
 train() {
     rm -f "$root/target/outgrow.aot"
-    (cd "$root/target" && "$JAVA_HOME/bin/java" "${java_options[@]}" -XX:AOTCacheOutput=outgrow.aot \
-        -jar "$root/target/outgrow.jar" cc -O2 -c "$root"/bench/workloads/{jacobi,cg}.c) &>/dev/null </dev/null || true
+    (cd "$root/target" && "$java_home/bin/java" "${java_options[@]}" -XX:AOTCacheOutput=outgrow.aot \
+        -jar "$root/target/outgrow.jar" cc -O2 -c "$1"/bench/workloads/{jacobi,cg}.c) &>/dev/null </dev/null || true
 }
 
 # Under a lock, because `make -j` starts many compilers at once.
@@ -211,7 +220,7 @@ build() {
         say "building Outgrow"
         touch "$root/target/building"
         maven --quiet -Dmaven.test.skip=true package >&2 </dev/null || exit 1
-        train
+        train "$root"
         mv "$root/target/building" "$root/target/built"
     ) 9>"$root/target/lock"
 }

@@ -1,6 +1,4 @@
 // Every kind of object, read with right and wrong types. A comment marks each line that must get a finding.
-// NOLINTBEGIN(clang-analyzer-*,bugprone-sizeof-expression,bugprone-suspicious-realloc-usage): the mistakes are the
-// point
 #include "allocators.h"
 
 #include <complex.h>
@@ -206,4 +204,3 @@ int main(int argc, char **argv) {
     on_the_stack(4 * argc);
     MPI_Finalize();
 }
-// NOLINTEND(clang-analyzer-*,bugprone-sizeof-expression,bugprone-suspicious-realloc-usage)

@@ -1,5 +1,4 @@
 // For three ranks. A comment marks each line that must get a finding.
-// NOLINTBEGIN(clang-analyzer-*): the mistakes are the point
 #include <mpi.h>
 #include <stddef.h>
 
@@ -124,4 +123,3 @@ int main(int argc, char **argv) {
     one_sided(reversed);
     MPI_Finalize();
 }
-// NOLINTEND(clang-analyzer-*)

@@ -1,5 +1,4 @@
 // A comment marks each line that must get a finding.
-// NOLINTBEGIN(clang-analyzer-*): the mistakes are the point
 #include <netcdf.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -76,4 +75,3 @@ int main(void) {
     nc_put_var(file, heat, unseen(sizeof(float), (size_t)ROWS * COLUMNS));
     return nc_close(file);
 }
-// NOLINTEND(clang-analyzer-*)

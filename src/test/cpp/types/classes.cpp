@@ -1,5 +1,4 @@
 // A comment marks each line that must get a finding.
-// NOLINTBEGIN(clang-analyzer-*,modernize-*): the mistakes are the point
 #define OMPI_SKIP_MPICXX
 #include <array>
 #include <complex>
@@ -80,4 +79,3 @@ int main(int argc, char **argv) {
     }
     MPI_Finalize();
 }
-// NOLINTEND(clang-analyzer-*,modernize-*)

@@ -1,5 +1,9 @@
 package outgrow.cli;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.util.Optional;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import outgrow.driver.Doctor;
@@ -12,8 +16,12 @@ import picocli.CommandLine.Command;
         versionProvider = Main.Version.class,
         description = "Shows the tools that were found, and tries them.")
 final class DoctorCommand implements Callable<Integer> {
+    @Option(names = "--hosts", arity = "0..1", split = ",", paramLabel = "HOST", fallbackValue = "",
+            description = "Run the trial across these nodes; without a list, across those of the Slurm allocation.")
+    private @Nullable List<String> hosts;
+
     @Override
     public Integer call() throws IOException {
-        return Doctor.examine(Environment.current(), System.out) ? 0 : 1;
+        return Doctor.examine(Environment.current(), System.out, Optional.ofNullable(hosts).map(named -> named.stream().filter(host -> !host.isBlank()).toList())) ? 0 : 1;
     }
 }

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import outgrow.diagnostics.Failure;
+import java.nio.file.Path;
+import picocli.AutoComplete;
 import picocli.CommandLine;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
@@ -26,6 +29,12 @@ final class HelpCommand implements Callable<Integer> {
     @Parameters(arity = "0..1", paramLabel = "COMMAND|TOPIC")
     private @Nullable String subject;
 
+    @Option(names = "--completion", description = "Print a completion script for bash and zsh.")
+    private boolean completion;
+
+    @Option(names = "--man", paramLabel = "DIR", description = "Write the manual pages into a directory.")
+    private @Nullable Path pages;
+
     @Spec
     @SuppressWarnings("NullAway.Init")
     private CommandSpec spec;
@@ -33,6 +42,14 @@ final class HelpCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         CommandLine outgrow = spec.root().commandLine();
+        if (completion) {
+            System.out.print(AutoComplete.bash("outgrow", outgrow));
+            return 0;
+        }
+        if (pages != null) {
+            ManPages.write(spec.root(), pages);
+            return 0;
+        }
         if (subject != null && TOPICS.contains(subject)) {
             try (InputStream text = requireNonNull(HelpCommand.class.getResourceAsStream(subject + ".txt"))) {
                 System.out.print(new String(text.readAllBytes(), UTF_8));

@@ -1,5 +1,8 @@
 package outgrow.driver;
 
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.Optional;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -15,15 +18,26 @@ public final class Doctor {
         String describe() throws IOException;
     }
 
+    /** The second loop reads what the threads on other ranks have written. */
     private static final String TRIAL = """
             #include <omp.h>
-            int main(void) {
-                int threads = 0;
-            #pragma omp parallel num_threads(2) reduction(+ : threads)
-                threads++;
-                return threads != 2;
+            #include <stdlib.h>
+            int main(int argc, char **argv) {
+                long ranks = atol(argv[1]), cells = ranks << 18, wrong = 0, threads = 0;
+                long *field = malloc(cells * sizeof *field);
+            #pragma omp parallel num_threads(ranks) reduction(+ : wrong, threads)
+                {
+                    threads++;
+            #pragma omp for
+                    for (long i = 0; i < cells; i++) field[i] = i;
+            #pragma omp for
+                    for (long i = 0; i < cells; i++) wrong += field[cells - 1 - i] != cells - 1 - i;
+                }
+                return threads != ranks || wrong != 0;
             }
             """;
+
+    private static final Duration LONGEST_TRIAL = Duration.ofMinutes(2);
 
     private final Environment environment;
     private final PrintStream out;
@@ -34,19 +48,20 @@ public final class Doctor {
         this.out = out;
     }
 
-    /** Returns whether everything that Outgrow needs is in order. */
-    public static boolean examine(Environment environment, PrintStream out) throws IOException {
+    /** Returns whether everything that Outgrow needs is in order. With {@code hosts}, the trial has a rank on each. */
+    public static boolean examine(Environment environment, PrintStream out, Optional<List<String>> hosts) throws IOException {
         Doctor doctor = new Doctor(environment, out);
         doctor.show("Java", () -> System.getProperty("java.home") + " (" + Runtime.version() + ")");
         doctor.show("clang", doctor::clang);
         doctor.show("flang", doctor::flang);
         doctor.show("libLLVM", doctor::libLlvm);
+        doctor.show("libclang", doctor::libclang);
         doctor.show("mpicc", () -> Mpi.find(environment).wrapper().toString());
         doctor.show("mpirun", doctor::mpirun);
         doctor.show("netCDF", doctor::netcdf);
         doctor.show("cache", () -> environment.cache().toString());
         if (doctor.healthy) {
-            doctor.show("trial", doctor::trial);
+            doctor.show("trial", () -> doctor.trial(hosts));
         }
         return doctor.healthy;
     }
@@ -84,6 +99,14 @@ public final class Doctor {
         return library.toString();
     }
 
+    private String libclang() {
+        try {
+            return Clang.find(environment).libclang().toString();
+        } catch (Failure missing) {
+            return "not found. Only `outgrow ad` needs it: apt-get install libclang1-22";
+        }
+    }
+
     private String mpirun() {
         Path launcher = Mpi.find(environment).launcher(environment);
         return launcher + " (" + Mpi.versionOf(launcher).orElse("unknown version") + ")";
@@ -97,14 +120,27 @@ public final class Doctor {
                         "not found. Only programs that use it need it: apt-get install libnetcdf-dev, or set OUTGROW_NC_CONFIG");
     }
 
-    private String trial() throws IOException {
-        try (TemporaryDirectory scratch = TemporaryDirectory.create()) {
+    /** No hosts at all stands for those of the Slurm allocation. */
+    private String trial(Optional<List<String>> hosts) throws IOException {
+        int ranks = hosts.map(named -> named.isEmpty() ? allocatedNodes() : named.size()).orElse(2);
+        Launcher launcher = new Launcher(environment, ranks, OptionalInt.of(1));
+        boolean underSlurm = launcher.srun().isPresent();
+        List<String> placement = new ArrayList<>(underSlurm && hosts.isPresent() ? List.of("--ntasks-per-node=1") : List.of());
+        hosts.filter(named -> !named.isEmpty()).ifPresent(named -> placement.addAll(List.of(underSlurm ? "--nodelist" : "-host", String.join(",", named))));
+        try (TemporaryDirectory scratch = TemporaryDirectory.within(environment.cache().resolve("programs"))) {
             Path source = Files.writeString(scratch.path().resolve("trial.c"), TRIAL);
-            int status = new Launcher(environment, 2, OptionalInt.empty()).run(List.of(source.toString()), List.of());
-            if (status != 0) {
-                throw Failure.reported(status);
+            Path program = launcher.build(List.of(source.toString()), scratch.path());
+            Command.Result result = launcher.mpirun().with(placement).with(program.toString(), Integer.toString(ranks)).capture(LONGEST_TRIAL);
+            if (!result.succeeded()) {
+                throw Failure.of("a small program failed on " + ranks + " ranks:\n" + result.text(),
+                        "Check that `mpirun hostname` works, and that all nodes see " + environment.cache() + " and the same libraries.");
             }
-            return "a parallel region ran on 2 ranks";
+            return "a parallel region ran on " + ranks + " ranks" + (hosts.isPresent() ? ", one on each host" : "");
         }
+    }
+
+    private int allocatedNodes() {
+        return environment.get("SLURM_JOB_NUM_NODES").filter(count -> count.matches("[1-9]\\d{0,5}")).map(Integer::parseInt)
+                .orElseThrow(() -> Failure.misuse("--hosts names no host, and this is no Slurm allocation", "For example: outgrow doctor --hosts node1,node2"));
     }
 }
