@@ -118,13 +118,13 @@ static size_t take_word(const char **text, const char *const *words, size_t coun
     return index;
 }
 
-// Such as "abort,missing=off". If `alone` is not null, the list may also have that word.
+// Such as "abort,missing=off". The list may also have the word "alone".
 static bool read_reactions(const char *value, const char *const *checks, size_t count, enum reaction *into,
                            bool *alone) {
     static const char *const reactions[] = {"warn", "abort", "off"};
     do {
         value = skip_blanks(value + (*value == ','));
-        if (alone != NULL && take_word(&value, (const char *[]){"alone"}, 1) == 0) {
+        if (take_word(&value, (const char *[]){"alone"}, 1) == 0) {
             *alone = true;
         } else {
             size_t named = take_word(&value, checks, count);
@@ -144,7 +144,8 @@ static bool read_reactions(const char *value, const char *const *checks, size_t 
 
 static bool read_netcdf_checks(const char *value, struct settings *into) {
     static const char *const checks[NETCDF_CHECKS] = {"status", "missing", "unclosed", "buffer"};
-    return read_reactions(value, checks, NETCDF_CHECKS, into->netcdf_checks, NULL);
+    bool alone = false;
+    return read_reactions(value, checks, NETCDF_CHECKS, into->netcdf_checks, &alone) && !alone;
 }
 
 const char *const type_check_names[TYPE_CHECKS] = {"type", "extent", "signature"};

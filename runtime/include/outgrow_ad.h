@@ -45,7 +45,7 @@ template <class T> auto primal(const T &x, preference<1>) -> typename std::decay
 
 template <class T, class = void> struct unwrapped {
     using type = typename std::decay<const T>::type;
-    static type of(const T &x) { return x; }
+    static constexpr type of(const T &x) { return x; }
 };
 
 // Higher derivatives nest the types.
@@ -94,9 +94,11 @@ template <class To, class From> void assign(To &to, const From &from) { convert(
 } // namespace detail
 
 // The plain number, of a variable or of an expression. Anything else comes back as it is.
-template <class T> typename detail::unwrapped<T>::type value(const T &x) { return detail::unwrapped<T>::of(x); }
+template <class T> constexpr typename detail::unwrapped<T>::type value(const T &x) {
+    return detail::unwrapped<T>::of(x);
+}
 
-template <class To, class From> To cast(const From &x) { return static_cast<To>(ad::value(x)); }
+template <class To, class From> constexpr To cast(const From &x) { return static_cast<To>(ad::value(x)); }
 
 // Assigns element by element, between plain and active arrays too. They may overlap.
 template <class To, class From> To *copy(To *to, const From *from, std::size_t count) {

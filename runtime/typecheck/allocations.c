@@ -34,22 +34,23 @@ EXPORT void outgrow_types_allocated_at(int32_t error, char *const *address, size
     }
 }
 
-// After any other call whose result the program takes for a pointer to the site's type. It was an allocation if it
-// leads to a block without a type, whose size is one of the two arguments or their product. A pool's block is larger
-// than that.
-EXPORT void outgrow_types_returned(const char *address, size_t first, size_t second, const struct site *site) {
+// After any other call that takes numbers and gives a pointer. It was an allocation if it leads to a block without a
+// type, whose size is one of the first two numbers, their product, or that of all. A pool's block is larger than that.
+EXPORT void outgrow_types_returned(const char *address, size_t first, size_t second, size_t product,
+                                   const struct site *site) {
     uintptr_t start = (uintptr_t)address;
     struct object block = objects_find(start);
     if (block.origin == ORIGIN_WRAPPER && range_holds(block.typed, start) &&
-        layout_holds(object_elements(&block), start - block.typed.start, site->type) == 0) {
+        (site->type == NULL || layout_holds(object_elements(&block), start - block.typed.start, site->type) == 0)) {
         block.typed.end = block.typed.start; // The wrapper hands out old blocks again.
         objects_add(block);
     }
-    if (block.origin != ORIGIN_HEAP || block.type != NULL || start - block.whole.start > WRAPPERS_SLACK) {
+    if (block.origin != ORIGIN_HEAP || block.type != NULL || site->type == NULL ||
+        start - block.whole.start > WRAPPERS_SLACK) {
         return;
     }
     size_t room = block.whole.end - start;
-    size_t sizes[] = {first, second, first * second};
+    size_t sizes[] = {first, second, first * second, product};
     size_t bytes = 0;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         bytes = sizes[i] <= room ? max_size(bytes, sizes[i]) : bytes;

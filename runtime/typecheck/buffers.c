@@ -1,7 +1,7 @@
 #include "typecheck/buffers.h"
 
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // A displacement that leads to unknown memory this close behind its object is a mistake, not another object.
 enum { NEAR_BYTES = 64 };
@@ -38,10 +38,12 @@ static size_t period(const struct source_type *type, size_t stride) {
     return type->kind == TYPE_OPEN_ENDED ? SIZE_MAX : type->bytes / divisor;
 }
 
+static bool is_mpi_char(struct basic basic) { return strcmp(basic.name, "MPI_CHAR") == 0; }
+
 static bool report_type(const struct walk *walk, const struct object *object, uintptr_t address, struct basic basic) {
     const struct use *use = walk->use;
     bool derived = use->part.shape->part_count > 0;
-    bool as_bytes = basic.kind == TYPE_CHARACTER && *basic.name == 'M';
+    bool as_bytes = is_mpi_char(basic);
     finding_report(CHECK_TYPE, use->caller, object, "%s %s%s%s, but %s. %s", use->verb, part_text(use->part).text,
                    derived ? ", and so expects " : "", derived ? basic.name : "", contents_text(object, address).text,
                    as_bytes ? "Make the two types agree, or use MPI_BYTE for raw bytes."
@@ -85,6 +87,10 @@ static bool matches(const struct walk *walk, const struct object *object, struct
     }
     int64_t unit = (int64_t)shape->basic.bytes;
     bool dense = shape->part_count == 0 && (part.stride == unit || part.count == 1);
+    // The count came from sizeof, so these are meant as bytes.
+    if (dense && is_mpi_char(shape->basic) && all.start == object->typed.start && all.end == object->typed.end) {
+        return true;
+    }
     // In an array of numbers, the gaps between a uniform part's numbers are as good as they are.
     if (dense || (shape->uniform && part.stride % unit == 0 && !type_is_record(object->type) &&
                   all.start >= object->typed.start)) {
@@ -104,10 +110,17 @@ static bool matches(const struct walk *walk, const struct object *object, struct
 
 static bool fits(struct walk *walk, const struct object *object, struct part part, uintptr_t base);
 
+// A variable that merely happens to lie there does not count, so it does not matter whether the filter has dropped it.
+static struct object destination_at(uintptr_t address) {
+    struct object object = objects_locate(address);
+    bool is_variable = object.origin == ORIGIN_STACK || object.origin == ORIGIN_GLOBAL;
+    return is_variable && !object_was_addressed(&object) ? (struct object){0} : object;
+}
+
 // For a part that may lie in another object than the one before it.
 static bool fits_somewhere(struct walk *walk, const struct object *last, struct part part, uintptr_t base) {
     uintptr_t start = first_of(part, base).start;
-    struct object object = range_holds(last->whole, start) ? *last : objects_locate(start);
+    struct object object = range_holds(last->whole, start) ? *last : destination_at(start);
     if (object.origin == ORIGIN_UNKNOWN && last->origin != ORIGIN_UNKNOWN && start - last->whole.end < NEAR_BYTES) {
         object = *last;
     }
@@ -158,8 +171,7 @@ void buffer_check(struct use use) {
     if (part_is_empty(use.part)) {
         return;
     }
-    // Only displacements in bytes may lead away from the object that the buffer is in.
-    struct object object = use.part.shape->loose ? (struct object){0} : objects_locate(use.address);
+    struct object object = objects_locate(use.address);
     if (object.origin == ORIGIN_UNKNOWN) {
         object = objects_locate(first_of(use.part, use.address).start);
     }

@@ -49,9 +49,10 @@ struct phrase contents_text(const struct object *object, uintptr_t address) {
     struct innermost found = layout_innermost(object_elements(object), address - object->typed.start);
     const char *whose = object->origin == ORIGIN_WINDOW ? "the target's " : "";
     struct phrase subject = phrase("%s`%s%s`", whose, name_of(object) == NULL ? "buffer" : name_of(object), found.path);
-    return found.type == NULL  ? phrase("byte %zu of %s is padding", found.offset, subject.text)
-           : found.offset != 0 ? phrase("that is byte %zu of %s, a %s", found.offset, subject.text, found.type->name)
-                               : phrase("%s is %s", subject.text, found.type->name);
+    return found.type == NULL ? phrase("byte %zu of %s is padding", found.offset, subject.text)
+           : found.offset != 0
+               ? phrase("that is byte %zu of %s, which is %s", found.offset, subject.text, found.type->name)
+               : phrase("%s is %s", subject.text, found.type->name);
 }
 
 static struct phrase allocation_text(const struct object *object) {
@@ -66,7 +67,7 @@ static struct phrase allocation_text(const struct object *object) {
 }
 
 static uint64_t with_site(uint64_t hash, const struct site *site) {
-    return site == NULL ? hash : hash_word(hash_text(hash, site->file), (uint64_t)site->line);
+    return site == NULL ? hash : hash_word(hash_text(hash_text(hash, site->file), site->name), (uint64_t)site->line);
 }
 
 void finding_report(enum type_check check, struct caller caller, const struct object *object, const char *format, ...) {

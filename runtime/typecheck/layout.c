@@ -47,7 +47,7 @@ static bool starts_with(const struct source_type *type, size_t offset, struct wa
         return type->identity == wanted.type->identity && offset % type->bytes == 0;
     }
     size_t unit = type->kind == TYPE_COMPLEX ? type->bytes / 2 : type->bytes;
-    return unit == wanted.basic.bytes && offset % unit == 0 && kinds_agree(type->kind, wanted.basic);
+    return unit > 0 && unit == wanted.basic.bytes && offset % unit == 0 && kinds_agree(type->kind, wanted.basic);
 }
 
 static size_t search(struct elements all, size_t offset, struct wanted wanted) {

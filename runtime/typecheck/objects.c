@@ -14,6 +14,7 @@ static void *tree;
 
 // How many objects start at the addresses with each hash. Most blocks that are freed are not the program's.
 static atomic_uint starts[1 << FILTER_BITS];
+static atomic_bool addressed[1 << FILTER_BITS];
 
 // The tree frees its own nodes, and a signal handler may allocate.
 static PER_THREAD bool holds_lock;
@@ -36,9 +37,15 @@ static void before_fork(void) { enter(); }
 
 __attribute__((constructor)) static void survive_forks(void) { pthread_atfork(before_fork, leave, leave); }
 
-static atomic_uint *starts_like(uintptr_t address) {
-    return &starts[(address * 0x9e3779b97f4a7c15U) >> (64 - FILTER_BITS)];
+static size_t filter_index(uintptr_t address) { return (address * 0x9e3779b97f4a7c15U) >> (64 - FILTER_BITS); }
+
+static atomic_uint *starts_like(uintptr_t address) { return &starts[filter_index(address)]; }
+
+void outgrow_types_addressed(const void *start) {
+    atomic_store_explicit(&addressed[filter_index((uintptr_t)start)], true, memory_order_relaxed);
 }
+
+bool object_was_addressed(const struct object *object) { return addressed[filter_index(object->whole.start)]; }
 
 // Ranges that overlap are equal. An empty one takes up its first byte.
 static int order(const void *left, const void *right) {

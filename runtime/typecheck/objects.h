@@ -1,6 +1,7 @@
 // The program's heap blocks and global variables, by address. For any thread.
 #pragma once
 
+#include "base/job.h"
 #include "base/units.h"
 #include "typecheck/layout.h"
 
@@ -10,7 +11,7 @@ struct object {
     struct range typed; // the part that holds elements of `type`; the rest may hold anything
     const struct source_type *type;
     const struct site *site;
-    enum { ORIGIN_UNKNOWN, ORIGIN_HEAP, ORIGIN_WRAPPER, ORIGIN_STACK, ORIGIN_GLOBAL, ORIGIN_WINDOW } origin;
+    enum { ORIGIN_UNKNOWN, ORIGIN_HEAP, ORIGIN_WRAPPER, ORIGIN_MPI, ORIGIN_STACK, ORIGIN_GLOBAL, ORIGIN_WINDOW } origin;
 };
 
 struct object object_of(const void *address, size_t bytes, const struct site *site, int origin);
@@ -26,6 +27,12 @@ void objects_add(struct object object);
 struct object objects_forget(const void *address);
 
 struct object objects_find(uintptr_t address);
+
+// Notes that the program has turned an object's address into a number, so that a displacement may lead there.
+EXPORT void outgrow_types_addressed(const void *start);
+
+// It may err towards yes.
+bool object_was_addressed(const struct object *object);
 
 // Also looks on the threads' stacks, and just past the end of heap blocks.
 struct object objects_locate(uintptr_t address);

@@ -4,6 +4,9 @@
 #define READS(buffer, count, type) check_reads(caller, buffer, part_from(count, type))
 #define WRITES(buffer, count, type) check_writes(caller, buffer, part_from(count, type))
 
+CHECKED(Get_address, (const void *location, MPI_Aint *address), (location, address),
+        outgrow_types_addressed((const void *)objects_locate((uintptr_t)location).whole.start), );
+
 // Programs state any large size for the packed side, so only what the call really moves is held against it.
 static struct part packed(int count, MPI_Datatype type, const int *position) {
     struct part values = part_from(count, type);

@@ -64,14 +64,20 @@ static void keep(struct side side, int kind, int result, const MPI_Request *requ
     }
 }
 
-// Compares before the message is received, since MPI ends the program if it is too long.
-static struct receive *look_ahead(struct side side, MPI_Comm communicator) {
+// Compares before the message is received, since MPI ends the program if it is too long. A wildcard must then take
+// the message that was compared.
+static struct receive *look_ahead(struct side side, MPI_Comm communicator, int *source, int *tag) {
     struct receive *receive = post(side);
     if (receive == NULL || process_has_concurrent_calls()) {
         return receive;
     }
     MPI_Status status;
-    finish(receive, PMPI_Probe((int)side.key.source, (int)side.key.tag, communicator, &status), &status);
+    int result = PMPI_Probe(*source, *tag, communicator, &status);
+    finish(receive, result, &status);
+    if (result == MPI_SUCCESS) {
+        *source = status.MPI_SOURCE;
+        *tag = status.MPI_TAG;
+    }
     return NULL;
 }
 
@@ -94,7 +100,7 @@ SENDS(Ssend, Issend);
 SENDS(Rsend, Irsend);
 
 CHECKED(Recv, (void *buffer, MESSAGE, MPI_Status *status), (OF_MESSAGE, status), WITH_STATUS;
-        struct receive *receive = look_ahead(receiving(caller, OF_MESSAGE), communicator),
+        struct receive *receive = look_ahead(receiving(caller, OF_MESSAGE), communicator, &peer, &tag),
         finish(receive, result, status));
 CHECKED(Irecv, (void *buffer, MESSAGE, MPI_Request *request), (OF_MESSAGE, request),
         struct receive *receive = post(receiving(caller, OF_MESSAGE)), follow(receive, result, request));

@@ -92,7 +92,7 @@ void window_check(struct caller caller, const char *verb, MPI_Win window, int ta
 static struct object allocated(struct caller caller, int result, const void *pointer, MPI_Aint bytes) {
     return result != MPI_SUCCESS || caller.site == NULL || bytes <= 0
                ? (struct object){0}
-               : object_of(*(void *const *)pointer, (size_t)bytes, caller.site, ORIGIN_GLOBAL);
+               : object_of(*(void *const *)pointer, (size_t)bytes, caller.site, ORIGIN_MPI);
 }
 
 static void record(struct object object) {

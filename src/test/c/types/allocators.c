@@ -25,3 +25,5 @@ void *recycled(size_t bytes) {
     only = only == NULL ? malloc(bytes) : only;
     return only;
 }
+
+void *with_three(size_t x, size_t y, size_t z, size_t size) { return malloc(x * y * z * size); }

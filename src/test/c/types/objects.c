@@ -40,15 +40,17 @@ static unsigned counts[8];
 static void on_the_heap(size_t n) {
     real *heat = malloc(n * sizeof *heat);
     READ(heat, (int)n, MPI_FLOAT);
-    READ(heat, 2, MPI_DOUBLE);              // type: `heat[0]` is float
-    READ(heat + 1, (int)n, MPI_FLOAT);      // extent: 4 bytes past the end of `heat`
-    READ(heat + n, 1, MPI_FLOAT);           // extent: 4 bytes past the end
-    READ((char *)heat + 2, 1, MPI_FLOAT);   // type: byte 2 of `heat[0]`
-    READ(heat, (int)(4 * n), MPI_CHAR);     // type: use MPI_BYTE
+    READ(heat, 2, MPI_DOUBLE);            // type: `heat[0]` is float
+    READ(heat + 1, (int)n, MPI_FLOAT);    // extent: 4 bytes past the end of `heat`
+    READ(heat + n, 1, MPI_FLOAT);         // extent: 4 bytes past the end
+    READ((char *)heat + 2, 1, MPI_FLOAT); // type: byte 2 of `heat[0]`
+    READ(heat, (int)(4 * n), MPI_CHAR);
+    READ(heat, (int)n, MPI_CHAR);           // type: use MPI_BYTE
     READ(heat, (int)(4 * n) + 1, MPI_BYTE); // extent: 1 bytes past
     READ(heat, (int)(4 * n), MPI_BYTE);
     READ(NULL, 0, MPI_DOUBLE);
-    heat = realloc(heat, 2 * n * sizeof *heat);
+    real *larger = realloc(heat, 2 * n * sizeof *heat);
+    heat = larger;
     READ(heat, (int)(2 * n), MPI_FLOAT);
     volatile size_t too_much = SIZE_MAX / 2;
     if (realloc(heat, too_much) == NULL) {
@@ -79,6 +81,10 @@ static void on_the_heap(size_t n) {
     READ(&message->values[2], 1, MPI_FLOAT); // type: `message.values[2]` is double
     struct particle *header = malloc(sizeof *header + (n * sizeof(float)));
     READ(header + 1, (int)n, MPI_FLOAT);
+    struct particle *base = malloc(sizeof(struct particle) + (8 * sizeof(float)));
+    READ(base + 1, 8, MPI_FLOAT);
+    double *two_arrays = malloc(n * (sizeof(double) + sizeof(int)));
+    READ(two_arrays + n, (int)n, MPI_INT);
     double *from_mpi = NULL;
     MPI_Alloc_mem(2 * sizeof(double), MPI_INFO_NULL, (void *)&from_mpi);
     READ(from_mpi, 1, MPI_INT); // type: `from_mpi[0]` is double
@@ -104,6 +110,8 @@ static void through_wrappers(size_t n) {
     double *before = recycled(n * sizeof *before);
     long *after = recycled(n * sizeof *after);
     READ(after, (int)n, MPI_LONG);
+    double *cube = with_three(2, 2, n, sizeof *cube);
+    READ(cube, 1, MPI_INT); // type: `cube[0]` is double
 }
 
 static void members(void) {
@@ -146,6 +154,13 @@ static void derived(void) {
     READ(shared_particles, 4, particle_type(offsetof(struct particle, position)));
     READ(shared_particles, 2, particle_type(sizeof(int))); // type: is padding
     READ(shared_particles + 1, 4, particle_type(8));       // extent: 32 bytes past
+    int before[4] = {0};
+    int pair[2] = {0};
+    int behind[4] = {0};
+    MPI_Datatype too_far = MPI_DATATYPE_NULL;
+    MPI_Type_create_hindexed_block(2, 1, (MPI_Aint[]){0, 16}, MPI_INT, &too_far);
+    MPI_Type_commit(&too_far);
+    READ(pair, 1 + before[0] + behind[0], too_far); // extent: 12 bytes past the end of `pair`
     int step = 0;
     float time = 0;
     MPI_Aint addresses[2];

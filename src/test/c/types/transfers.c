@@ -53,6 +53,20 @@ static void out_of_order(MPI_Comm all) {
     MPI_Comm_free(&twin);
 }
 
+// Each header is followed by its own sender's data.
+static void serving(MPI_Comm all) {
+    for (int round = 0; round < 40; round++) {
+        MPI_Status status;
+        if (rank == 0) {
+            MPI_Recv(ints, 2, MPI_INT, MPI_ANY_SOURCE, 3, all, &status);
+            MPI_Recv(doubles, 1, MPI_DOUBLE, status.MPI_SOURCE, 3, all, MPI_STATUS_IGNORE);
+        } else if (round % 2 == 0) {
+            MPI_Send(ints, 2, MPI_INT, 0, 3, all);
+            MPI_Send(doubles, 1, MPI_DOUBLE, 0, 3, all);
+        }
+    }
+}
+
 static void persistent(MPI_Comm all) {
     MPI_Request requests[2];
     MPI_Send_init(ints, 4, MPI_INT, (rank + 1) % RANKS, 9, all, &requests[0]);
@@ -101,10 +115,9 @@ static void one_sided(MPI_Comm all) {
     MPI_Win_fence(0, window);
     if (rank == 1) {
         MPI_Put(doubles, 2, MPI_DOUBLE, 0, 6, 2, MPI_DOUBLE, window);
-        MPI_Get(floats, 2, MPI_FLOAT, 0, 0, 2, MPI_FLOAT, window); // type: the target's `exposed[0]` is double
-        MPI_Get(doubles + 4, 2, MPI_DOUBLE, 2, 7, 2, MPI_DOUBLE,
-                window);                                        // extent: 8 bytes past the end of the target's
-        MPI_Put(ints, 2, MPI_INT, 0, 2, 1, MPI_DOUBLE, window); // signature: moves 2 x MPI_INT into
+        MPI_Get(floats, 2, MPI_FLOAT, 0, 0, 2, MPI_FLOAT, window);        // type: the target's `exposed[0]` is double
+        MPI_Get(doubles + 4, 2, MPI_DOUBLE, 2, 7, 2, MPI_DOUBLE, window); // extent: 8 bytes past the end
+        MPI_Put(ints, 2, MPI_INT, 0, 2, 1, MPI_DOUBLE, window);           // signature: moves 2 x MPI_INT into
     }
     MPI_Win_fence(0, window);
     MPI_Win_free(&window);
@@ -118,6 +131,7 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(reversed, &rank);
     in_order(reversed);
     out_of_order(reversed);
+    serving(reversed);
     persistent(reversed);
     collective(reversed);
     one_sided(reversed);

@@ -22,6 +22,8 @@ scalar conversion(scalar x) {
     const Depth direct(2.0);
     const Depth copied = 3; // ad-conversion
     scalar sum = pressure(direct) + pressure(Depth(1.0)) + pressure(x) + pressure(copied);
+    const Depth several[2] = {1.0, x}; // ad-conversion
+    sum += pressure(several[1]);
     sum += pressure(1.5);   // ad-conversion
     sum += pressure(x * x); // ad-conversion
     return sum;
@@ -52,8 +54,12 @@ scalar cast(scalar x) {
     const int implicit = x * 5;                 // ad-cast
     const scalar kept = (double)x / 2.0;        // ad-cast
     const scalar same = scalar(cell) + (scalar)nested;
+    const double plain = static_cast<double>(x); // ad-cast
+    const std::vector<scalar> table(9, x);
+    constexpr scalar width = 0.5;          // ad-constant
+    const scalar entry = table[x / width]; // ad-cast
     (void)x;
-    return kept * x * same * implicit;
+    return kept * x * same * implicit * plain * entry;
 }
 #endif
 
@@ -122,7 +128,13 @@ scalar passive(scalar x) {
     const double factor = 2, other = 3;
     double left = x * factor; // ad-passive
     double array[1];
-    fill(array, x); // ad-passive
+    fill(array, x);                           // ad-passive
+    const std::vector<double> listed{x, 1.0}; // ad-passive
+    double copied[1];
+    std::copy(&x, &x + 1, copied); // ad-passive
+    auto sum = 0.0;
+    sum += x * listed[0] * copied[0]; // ad-passive
+    left += sum;
     std::vector<double> list;
     list.push_back(x);                                    // ad-passive
     return square(x) + left * other + array[0] * list[0]; // ad-passive
@@ -196,6 +208,8 @@ scalar templates(scalar x) {
     for (const auto &value : values) {
         count += int(value); // ad-cast
     }
+    const auto whole = [](auto number) { return int(number); }; // ad-cast
+    count += whole(x);
     count += (int)values[0]; // ad-cast
     return x * x * count;
 }

@@ -1,5 +1,4 @@
 // A comment marks each line that must get a finding.
-#define OMPI_SKIP_MPICXX
 #include <array>
 #include <complex>
 #include <cstdio>

@@ -1,9 +1,16 @@
 ! A comment marks each line that must get a finding.
 module state
   type :: station
-    integer :: id
     real(8) :: height
+    integer :: id
   end type
+  type :: route
+    type(station) :: ends(2)
+    integer :: stops
+  end type
+  real :: scratch(4)
+  integer :: overlay(4)
+  equivalence (scratch, overlay)
   real(8), allocatable :: heat(:, :)
   real :: table(10)
 end module
@@ -19,6 +26,7 @@ program arrays
   real, pointer :: salt(:)
   integer(8), allocatable :: copied(:)
   type(station), allocatable :: stations(:)
+  type(route) :: routes(2)
   logical :: wet(3) = .true.
   common /grid/ steps, spacing
 
@@ -32,6 +40,10 @@ program arrays
   call mpi_bcast(salt, 5, MPI_INTEGER, 0, MPI_COMM_SELF, error) ! type: `salt[0]` is real(4)
   call mpi_bcast(copied, 2, MPI_INTEGER, 0, MPI_COMM_SELF, error) ! type: is integer(8)
   call mpi_bcast(stations(2)%height, 1, MPI_REAL, 0, MPI_COMM_SELF, error) ! type: `stations[1].height`
+  call mpi_bcast(routes(2)%ends(2)%height, 1, MPI_REAL8, 0, MPI_COMM_SELF, error)
+  call mpi_bcast(routes(2)%stops, 1, MPI_REAL, 0, MPI_COMM_SELF, error) ! type: `routes[1].stops` is integer
+  call mpi_bcast(scratch, 4, MPI_REAL, 0, MPI_COMM_SELF, error)
+  call mpi_bcast(heat(2, :), 4, MPI_REAL, 0, MPI_COMM_SELF, error) ! type: is real(8)
   call mpi_bcast(table, 11, MPI_REAL, 0, MPI_COMM_SELF, error) ! extent: 4 bytes past the end of `table`
   call mpi_bcast(wet, 3, MPI_LOGICAL, 0, MPI_COMM_SELF, error)
   call mpi_bcast(spacing, 2, MPI_REAL, 0, MPI_COMM_SELF, error)

@@ -44,7 +44,9 @@ class SetupTest {
         Outcome outcome = provide("micromamba", "no");
         assertThat(outcome.status()).isEqualTo(1);
         assertThat(outcome.err())
-                .contains("apt-get install --yes clang-22 llvm-22 libomp-22-dev libclang1-22 libopenmpi-dev", "conda create");
+                .contains(
+                        "apt-get install --yes clang-22 llvm-22 libomp-22-dev libclang1-22 libopenmpi-dev",
+                        "conda create");
         assertThat(directory.resolve("installed")).doesNotExist();
     }
 

@@ -86,9 +86,13 @@ public final class Unit implements AutoCloseable {
         return texts.computeIfAbsent(file, _ -> {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment size = arena.allocate(JAVA_LONG);
-                long bytes = files.containsKey(file)
-                        ? Libclang.word("getFileContents", handle, files.get(file), size.address())
-                        : 0;
+                long known = files.computeIfAbsent(
+                        file,
+                        _ -> Libclang.word(
+                                "getFile",
+                                handle,
+                                arena.allocateFrom(file.toString()).address()));
+                long bytes = known == 0 ? 0 : Libclang.word("getFileContents", handle, known, size.address());
                 return bytes == 0
                         ? ""
                         : new String(Libclang.at(bytes, size.get(JAVA_LONG, 0)).toArray(JAVA_BYTE), ISO_8859_1);

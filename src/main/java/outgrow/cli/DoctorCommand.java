@@ -1,14 +1,14 @@
 package outgrow.cli;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import outgrow.driver.Doctor;
 import outgrow.driver.Environment;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
@@ -16,12 +16,25 @@ import picocli.CommandLine.Command;
         versionProvider = Main.Version.class,
         description = "Shows the tools that were found, and tries them.")
 final class DoctorCommand implements Callable<Integer> {
-    @Option(names = "--hosts", arity = "0..1", split = ",", paramLabel = "HOST", fallbackValue = "",
+    @Option(
+            names = "--hosts",
+            arity = "0..1",
+            split = ",",
+            paramLabel = "HOST",
+            fallbackValue = "",
             description = "Run the trial across these nodes; without a list, across those of the Slurm allocation.")
     private @Nullable List<String> hosts;
 
     @Override
     public Integer call() throws IOException {
-        return Doctor.examine(Environment.current(), System.out, Optional.ofNullable(hosts).map(named -> named.stream().filter(host -> !host.isBlank()).toList())) ? 0 : 1;
+        return Doctor.examine(
+                        Environment.current(),
+                        System.out,
+                        Optional.ofNullable(hosts)
+                                .map(named -> named.stream()
+                                        .filter(host -> !host.isBlank())
+                                        .toList()))
+                ? 0
+                : 1;
     }
 }

@@ -191,7 +191,7 @@ public final class Compiler {
                                 : TypeChecker.programFlags(environment, clang, mpi));
             }
             flags.addAll(List.of("-fopenmp", "-Wl,--as-needed", "-latomic"));
-            flags.addAll(language == Language.FORTRAN ? mpi.fortranLinkFlags() : List.of());
+            flags.addAll(mpi.bindingFlags(language));
             flags.addAll(mpi.linkFlags());
         }
         return flags;

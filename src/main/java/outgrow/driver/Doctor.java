@@ -1,13 +1,13 @@
 package outgrow.driver;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.Optional;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import outgrow.diagnostics.Failure;
 import outgrow.llvm.Llvm;
@@ -49,7 +49,8 @@ public final class Doctor {
     }
 
     /** Returns whether everything that Outgrow needs is in order. With {@code hosts}, the trial has a rank on each. */
-    public static boolean examine(Environment environment, PrintStream out, Optional<List<String>> hosts) throws IOException {
+    public static boolean examine(Environment environment, PrintStream out, Optional<List<String>> hosts)
+            throws IOException {
         Doctor doctor = new Doctor(environment, out);
         doctor.show("Java", () -> System.getProperty("java.home") + " (" + Runtime.version() + ")");
         doctor.show("clang", doctor::clang);
@@ -122,25 +123,40 @@ public final class Doctor {
 
     /** No hosts at all stands for those of the Slurm allocation. */
     private String trial(Optional<List<String>> hosts) throws IOException {
-        int ranks = hosts.map(named -> named.isEmpty() ? allocatedNodes() : named.size()).orElse(2);
+        int ranks = hosts.map(named -> named.isEmpty() ? allocatedNodes() : named.size())
+                .orElse(2);
         Launcher launcher = new Launcher(environment, ranks, OptionalInt.of(1));
         boolean underSlurm = launcher.srun().isPresent();
-        List<String> placement = new ArrayList<>(underSlurm && hosts.isPresent() ? List.of("--ntasks-per-node=1") : List.of());
-        hosts.filter(named -> !named.isEmpty()).ifPresent(named -> placement.addAll(List.of(underSlurm ? "--nodelist" : "-host", String.join(",", named))));
-        try (TemporaryDirectory scratch = TemporaryDirectory.within(environment.cache().resolve("programs"))) {
+        List<String> placement =
+                new ArrayList<>(underSlurm && hosts.isPresent() ? List.of("--ntasks-per-node=1") : List.of());
+        hosts.filter(named -> !named.isEmpty())
+                .ifPresent(named ->
+                        placement.addAll(List.of(underSlurm ? "--nodelist" : "-host", String.join(",", named))));
+        try (TemporaryDirectory scratch =
+                TemporaryDirectory.within(environment.cache().resolve("programs"))) {
             Path source = Files.writeString(scratch.path().resolve("trial.c"), TRIAL);
             Path program = launcher.build(List.of(source.toString()), scratch.path());
-            Command.Result result = launcher.mpirun().with(placement).with(program.toString(), Integer.toString(ranks)).capture(LONGEST_TRIAL);
+            Command.Result result = launcher.mpirun()
+                    .with(placement)
+                    .with(program.toString(), Integer.toString(ranks))
+                    .capture(LONGEST_TRIAL);
             if (!result.succeeded()) {
-                throw Failure.of("a small program failed on " + ranks + " ranks:\n" + result.text(),
-                        "Check that `mpirun hostname` works, and that all nodes see " + environment.cache() + " and the same libraries.");
+                throw Failure.of(
+                        "a small program failed on " + ranks + " ranks:\n" + result.text(),
+                        "Check that `mpirun hostname` works, and that all nodes see " + environment.cache()
+                                + " and the same libraries.");
             }
             return "a parallel region ran on " + ranks + " ranks" + (hosts.isPresent() ? ", one on each host" : "");
         }
     }
 
     private int allocatedNodes() {
-        return environment.get("SLURM_JOB_NUM_NODES").filter(count -> count.matches("[1-9]\\d{0,5}")).map(Integer::parseInt)
-                .orElseThrow(() -> Failure.misuse("--hosts names no host, and this is no Slurm allocation", "For example: outgrow doctor --hosts node1,node2"));
+        return environment
+                .get("SLURM_JOB_NUM_NODES")
+                .filter(count -> count.matches("[1-9]\\d{0,5}"))
+                .map(Integer::parseInt)
+                .orElseThrow(() -> Failure.misuse(
+                        "--hosts names no host, and this is no Slurm allocation",
+                        "For example: outgrow doctor --hosts node1,node2"));
     }
 }

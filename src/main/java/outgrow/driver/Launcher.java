@@ -83,18 +83,28 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
     /** The launcher with its options. */
     public Command mpirun() {
         Command command = srun().map(this::underSlurm).orElseGet(this::underMpi);
-        return threads.isEmpty() ? command : new Command(List.of("env", "OMP_NUM_THREADS=" + threads.getAsInt())).with(command.words());
+        return threads.isEmpty()
+                ? command
+                : new Command(List.of("env", "OMP_NUM_THREADS=" + threads.getAsInt())).with(command.words());
     }
 
     /** Empty outside an allocation, or if the user has chosen the launcher. */
     Optional<Path> srun() {
-        return environment.get("SLURM_JOB_ID").filter(_ -> environment.get("OUTGROW_MPIRUN").isEmpty()).flatMap(_ -> environment.program("srun"));
+        return environment
+                .get("SLURM_JOB_ID")
+                .filter(_ -> environment.get("OUTGROW_MPIRUN").isEmpty())
+                .flatMap(_ -> environment.program("srun"));
     }
 
     private Command underSlurm(Path srun) {
         // Some versions of srun do not inherit the job's cores for each task.
-        Optional<String> cores = threads.stream().mapToObj(Integer::toString).findFirst().or(() -> environment.get("SLURM_CPUS_PER_TASK"));
-        return Command.of(srun).with("-n", Integer.toString(ranks), "--kill-on-bad-exit=1").with(cores.map("--cpus-per-task="::concat).stream().toList());
+        Optional<String> cores = threads.stream()
+                .mapToObj(Integer::toString)
+                .findFirst()
+                .or(() -> environment.get("SLURM_CPUS_PER_TASK"));
+        return Command.of(srun)
+                .with("-n", Integer.toString(ranks), "--kill-on-bad-exit=1")
+                .with(cores.map("--cpus-per-task="::concat).stream().toList());
     }
 
     private Command underMpi() {
@@ -112,7 +122,7 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
                 command = command.with("--bind-to", "none"); // or a rank's threads would share one core
             }
         }
-        
+
         return command;
     }
 }

@@ -43,22 +43,23 @@ record Mpi(Path wrapper, List<String> compileFlags, List<String> linkFlags) {
         return new Mpi(wrapper, List.copyOf(compile), List.copyOf(link));
     }
 
-    /** What its Fortran wrapper runs. Empty if it has none. */
-    List<String> fortranCommand() {
-        return Optional.of(
-                        wrapper.resolveSibling(wrapper.getFileName().toString().replace("mpicc", "mpifort")))
-                .filter(fortran -> !fortran.equals(wrapper) && Files.isExecutable(fortran))
-                .flatMap(fortran -> Command.of(fortran).with("-show").output())
+    /** What its wrapper for another language runs. Empty if it has none. */
+    List<String> commandFor(Language language) {
+        return Optional.of(wrapper.resolveSibling(wrapper.getFileName()
+                        .toString()
+                        .replace("mpicc", language == Language.FORTRAN ? "mpifort" : "mpicxx")))
+                .filter(other -> language != Language.C && !other.equals(wrapper) && Files.isExecutable(other))
+                .flatMap(other -> Command.of(other).with("-show").output())
                 .map(Words::split)
                 .orElse(List.of());
     }
 
-    /** The libraries behind mpif.h, which any Fortran compiler can call. */
-    List<String> fortranLinkFlags() {
-        List<String> shown = fortranCommand();
+    /** The libraries behind mpi.h's classes, or behind mpif.h, which any Fortran compiler can call. */
+    List<String> bindingFlags(Language language) {
+        List<String> shown = commandFor(language);
         boolean isFlangs = !shown.isEmpty() && shown.getFirst().contains("flang");
         return of(wrapper, shown).linkFlags().stream()
-                .filter(flag -> isFlangs || flag.startsWith("-L") || flag.matches("-lmpi(_mpifh|(ch)?fort)"))
+                .filter(flag -> isFlangs || flag.startsWith("-L") || flag.matches("-lmpi(_mpifh|(ch)?fort|(_|ch)?cxx)"))
                 .toList();
     }
 

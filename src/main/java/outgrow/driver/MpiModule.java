@@ -21,7 +21,7 @@ record MpiModule(Environment environment, Path flang) {
     /** None if this MPI has no Fortran bindings. */
     List<String> includeFlags() throws IOException {
         Mpi mpi = Mpi.find(environment);
-        List<String> shown = mpi.fortranCommand();
+        List<String> shown = mpi.commandFor(Language.FORTRAN);
         List<String> own = Stream.concat(mpi.compileFlags().stream(), shown.stream())
                 .filter(flag -> flag.startsWith("-I"))
                 .toList();

@@ -3,6 +3,8 @@ package outgrow.driver;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import outgrow.diagnostics.Failure;
 
 /** Links the runtime of {@code --check-types} into a program that is not distributed. */
 final class TypeChecker {
@@ -20,17 +22,27 @@ final class TypeChecker {
 
     /** Makefiles often give the link none of the compiler's flags, so the objects are asked too. */
     static boolean isWantedBy(CompilerArguments arguments) {
-        return arguments.checksTypes()
-                || arguments.wordsOf(CompilerArguments.Kind.LINK).stream()
-                        .filter(word -> word.matches("[^-].*\\.(o|so)"))
-                        .anyMatch(TypeChecker::wasChecked);
+        List<Compilation> checked = arguments.wordsOf(CompilerArguments.Kind.LINK).stream()
+                .filter(word -> word.matches("[^-].*\\.(o|so)"))
+                .flatMap(TypeChecker::checkedIn)
+                .toList();
+        checked.stream()
+                .filter(each -> each.distributes() != arguments.distributes())
+                .findFirst()
+                .ifPresent(odd -> {
+                    throw Failure.misuse(
+                            odd.words().getLast() + " was compiled " + (odd.distributes() ? "without" : "with")
+                                    + " --no-distribute, unlike this link",
+                            "Give that flag to every compile and to the link, or to none.");
+                });
+        return arguments.checksTypes() || !checked.isEmpty();
     }
 
-    private static boolean wasChecked(String object) {
+    private static Stream<Compilation> checkedIn(String object) {
         try {
-            return Compilation.recordedIn(Path.of(object)).stream().anyMatch(Compilation::checksTypes);
+            return Compilation.recordedIn(Path.of(object)).stream().filter(Compilation::checksTypes);
         } catch (IOException e) {
-            return false; // The linker will say what is wrong with it.
+            return Stream.empty(); // The linker will say what is wrong with it.
         }
     }
 

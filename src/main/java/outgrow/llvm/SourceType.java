@@ -1,5 +1,6 @@
 package outgrow.llvm;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -8,8 +9,8 @@ import java.util.regex.Pattern;
 
 /** A type as the source declares it, without its typedefs and qualifiers. */
 public final class SourceType {
-    /** A base class has no name. A bit field's type may be larger than it is, and a virtual base has no fixed offset. */
-    public record Member(String name, long offset, SourceType type, int fieldBits, boolean isVirtual) {}
+    /** A base class has no name. A bit field's type may be larger than it is, and a virtual base has no fixed offset. The alignment is zero unless it is stated. */
+    public record Member(String name, long offset, SourceType type, int fieldBits, boolean isVirtual, int alignment) {}
 
     public enum Kind {
         CHARACTER,
@@ -42,6 +43,7 @@ public final class SourceType {
     private static final int MEMBER = 0x0d;
     private static final int POINTER = 0x0f;
     private static final int STRING = 0x12;
+    private static final int STRUCT = 0x13;
     private static final int INHERITANCE = 0x1c;
     private static final int BASIC = 0x24;
     private static final Set<Integer> REFERENCES = Set.of(0x10, 0x42);
@@ -123,6 +125,9 @@ public final class SourceType {
     /** Zero if it is not fixed. */
     public long bytes() {
         long given = Llvm.call("LLVMDITypeGetSizeInBits", node.handle()) / Byte.SIZE;
+        if (node.tag() == STRUCT) {
+            return withTailPadding(given);
+        }
         if (given != 0 || !isArray() || isDescriptor()) {
             return given;
         }
@@ -133,6 +138,22 @@ public final class SourceType {
                 .reduce(target().map(SourceType::bytes).orElse(0L), (a, b) -> a * b);
     }
 
+    /** flang leaves it out of a type's size, and it alone states every member's alignment. */
+    private long withTailPadding(long given) {
+        List<Member> members = members();
+        if (members.isEmpty() || members.stream().anyMatch(member -> member.alignment() == 0)) {
+            return given;
+        }
+        long unit = members.stream().mapToInt(Member::alignment).max().orElseThrow();
+        return Math.ceilDiv(
+                        Math.max(
+                                given,
+                                members.getLast().offset()
+                                        + members.getLast().type().bytes()),
+                        unit)
+                * unit;
+    }
+
     /** What a pointer or reference points to, or an array's element. */
     public Optional<SourceType> target() {
         return node.operand(BASE).flatMap(SourceType::of);
@@ -140,11 +161,24 @@ public final class SourceType {
 
     /** None unless it is a struct, class or union. */
     public List<Member> members() {
-        return node.operand(ELEMENTS).filter(_ -> RECORDS.contains(node.tag())).stream()
+        List<Member> stated = node.operand(ELEMENTS).filter(_ -> RECORDS.contains(node.tag())).stream()
                 .flatMap(elements -> elements.operands().stream())
                 .filter(element -> element.tag() == MEMBER || element.tag() == INHERITANCE)
                 .flatMap(member -> memberOf(member).stream())
                 .toList();
+        if (node.tag() != STRUCT || stated.stream().anyMatch(member -> member.alignment() == 0)) {
+            return stated;
+        }
+        // flang's offsets lack the padding at the end of earlier members.
+        List<Member> placed = new ArrayList<>();
+        long end = 0;
+        for (Member member : stated) {
+            long offset = Math.max(member.offset(), Math.ceilDiv(end, member.alignment()) * member.alignment());
+            placed.add(new Member(
+                    member.name(), offset, member.type(), member.fieldBits(), member.isVirtual(), member.alignment()));
+            end = offset + member.type().bytes();
+        }
+        return placed;
     }
 
     private static Optional<Member> memberOf(Metadata member) {
@@ -155,8 +189,13 @@ public final class SourceType {
         return new SourceType(member)
                 .target()
                 .filter(_ -> (flags & STATIC_MEMBER) == 0)
-                .map(type ->
-                        new Member(member.text(NAME), bit / Byte.SIZE, type, (int) fieldBits, (flags & VIRTUAL) != 0));
+                .map(type -> new Member(
+                        member.text(NAME),
+                        bit / Byte.SIZE,
+                        type,
+                        (int) fieldBits,
+                        (flags & VIRTUAL) != 0,
+                        Llvm.integer("LLVMDITypeGetAlignInBits", member.handle()) / Byte.SIZE));
     }
 
     @Override

@@ -51,7 +51,9 @@ final class Descriptions {
         List<SourceType.Member> members = type.members();
         boolean hasGaps = false;
         for (SourceType.Member member : members) {
-            Layout layout = member.fieldBits() > 0 ? Layout.BYTE : layoutOf(member.type());
+            boolean isStorage =
+                    member.alignment() > 1 && layoutOf(member.type()).bytes() == 1;
+            Layout layout = member.fieldBits() > 0 || isStorage ? Layout.BYTE : layoutOf(member.type());
             long count = member.fieldBits() > 0 ? Math.ceilDiv(member.fieldBits(), Byte.SIZE) : countOf(member.type());
             boolean flexible = member.equals(members.getLast())
                     && member.type().isArray()

@@ -6,6 +6,7 @@ import outgrow.llvm.Builder;
 import outgrow.llvm.DebugInfo.Binding;
 import outgrow.llvm.Function;
 import outgrow.llvm.IrModule;
+import outgrow.llvm.Opcode;
 import outgrow.llvm.SourceType;
 import outgrow.llvm.Value;
 import outgrow.llvm.Variable;
@@ -37,6 +38,12 @@ final class Globals {
                                 || each.type().filter(SourceType::isDescriptor).isPresent());
     }
 
+    private static boolean isAddressed(Value pointer) {
+        return pointer.users().stream()
+                .anyMatch(user -> user.opcode() == Opcode.POINTER_TO_INTEGER
+                        || (user.opcode() == Opcode.ELEMENT_POINTER && isAddressed(user)));
+    }
+
     private static void record(Subject subject, List<Variable> variables, boolean sendsUnseen) {
         IrModule module = subject.module();
         Function constructor = module.define("outgrow.types", module.nothing().functionOf(List.of()));
@@ -48,6 +55,9 @@ final class Globals {
             Value site = described.isEmpty()
                     ? subject.descriptions().site(module.placeOf(variable.address()), name, Optional.empty(), 0)
                     : subject.descriptions().storageOf(described, bytes, name);
+            if (isAddressed(variable.address())) {
+                subject.hook(builder, "addressed", variable.address());
+            }
             if (bytes > 0) {
                 subject.hook(builder, "global", variable.address(), builder.word(bytes), site);
             }

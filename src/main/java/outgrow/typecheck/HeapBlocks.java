@@ -37,9 +37,12 @@ final class HeapBlocks {
             List.of(1));
 
     private static final Pattern NEW = Pattern.compile("_Zn[wa]m(St11align_val_t)?(RKSt9nothrow_t)?");
-    private static final Pattern FORTRAN = Pattern.compile("_FortranA((Allocatable|Pointer)Allocate(Source)?|Assign)");
+    private static final Pattern FORTRAN =
+            Pattern.compile("_FortranA((Allocatable|Pointer)Allocate(Source)?|Assign|CopyInAssign)");
     private static final Pattern NO_WRAPPER =
             Pattern.compile("(llvm\\.|_FortranA|__kmpc_|__cxa_|P?MPI_|nc_|outgrow_|mem|str).*|.*naEm");
+
+    private static final int MOST_FACTORS = 5;
 
     private final Subject subject;
     private final IrModule module;
@@ -65,7 +68,7 @@ final class HeapBlocks {
             return List.of(blocks.aligned());
         }
         if (FORTRAN.matcher(name).matches()) {
-            return List.of(blocks.fortranArray(call, call.operand(0), call.operand(0), name.endsWith("Assign")));
+            return List.of(blocks.fortranArray(call, call.operand(0), call.operand(0), name.equals("_FortranAAssign")));
         }
         return NO_WRAPPER.matcher(name).matches()
                         && call.callee().filter(Function::hasBody).isEmpty()
@@ -80,7 +83,7 @@ final class HeapBlocks {
         Map.Entry<Long, Value> elements = afterCookie();
         Optional<SourceType> created = subject.debug().createdBy(call);
         Destination named = Destinations.of(subject, elements.getValue());
-        Value site = created.map(type -> site(new Destination(Destinations.onHeap(subject, type), named.name()), false))
+        Value site = created.map(type -> site(new Destination(Destinations.onHeap(subject, type), named.name()), 0))
                 .orElseGet(() -> site(named, sizes.stream().map(call::operand).toList()));
         String hook = subject.isInStandardLibrary(call) ? "allocated_for_caller" : "allocated";
         return Optional.of(() -> subject.after(
@@ -120,7 +123,16 @@ final class HeapBlocks {
     }
 
     private Runnable aligned() {
-        Value site = site(Destinations.behind(subject, call, 0), List.of(call.operand(2)));
+        Destination declared = Destinations.behind(subject, call, 0);
+        Value slot = call.operand(0);
+        Destination destination = slot.users().stream()
+                .filter(load ->
+                        declared.layout().isEmpty() && slot.opcode() == Opcode.ALLOCA && load.opcode() == Opcode.LOAD)
+                .map(load -> Destinations.of(subject, load))
+                .filter(found -> found.layout().isPresent())
+                .findFirst()
+                .orElse(declared);
+        Value site = site(destination, List.of(call.operand(2)));
         return () -> subject.after(
                 call,
                 builder -> subject.hook(
@@ -134,7 +146,7 @@ final class HeapBlocks {
                         && argument.type().isWord()
                         && argument.type().bits() >= Integer.SIZE)
                 .sorted(Comparator.comparingInt(argument -> -argument.type().bits()))
-                .limit(2)
+                .limit(MOST_FACTORS)
                 .toList();
         if (numbers.isEmpty()) {
             return List.of();
@@ -150,7 +162,8 @@ final class HeapBlocks {
                     .createdBy(call)
                     .map(type -> new Destination(Destinations.onHeap(subject, type), named.name()))
                     .orElse(named);
-            if (destination.layout().isPresent() && subject.matters().test(call)) {
+            if ((destination.layout().isPresent() || !subject.isInStandardLibrary(call))
+                    && subject.matters().test(call)) {
                 edits.add(offer(destination, numbers, _ -> call));
             }
         }
@@ -193,7 +206,11 @@ final class HeapBlocks {
                         "returned",
                         pointer.apply(builder),
                         size(builder, numbers.getFirst()),
-                        numbers.size() > 1 ? size(builder, numbers.getLast()) : builder.word(1),
+                        numbers.size() > 1 ? size(builder, numbers.get(1)) : builder.word(1),
+                        numbers.stream()
+                                .map(number -> size(builder, number))
+                                .reduce((a, b) -> builder.binary(Opcode.MULTIPLY, a, b))
+                                .orElseThrow(),
                         site));
     }
 
@@ -240,53 +257,18 @@ final class HeapBlocks {
         return builder.resize(number, module.word(), false);
     }
 
-    /** If one factor is the element's size, the other counts elements. */
     private Value site(Destination destination, List<Value> factors) {
         return site(
                 destination,
                 destination
-                        .layout()
-                        .filter(layout -> factors.stream()
-                                .noneMatch(factor -> factor.asNumber().orElse(0) == layout.bytes()))
-                        .filter(layout -> factors.stream().anyMatch(factor -> isSum(factor, layout)))
-                        .isPresent());
-    }
-
-    /** A block may hold more than its pointer says: a header and its data, or row pointers and their rows. */
-    private Value site(Destination destination, boolean isMixed) {
-        return site(
-                destination,
-                isMixed || destination.layout().filter(Layout::isPointer).isPresent() ? 1 : 0);
+                                .layout()
+                                .filter(layout -> subject.sizes().mayBeMixed(factors, layout))
+                                .isPresent()
+                        ? 1
+                        : 0);
     }
 
     private Value site(Destination destination, int count) {
         return subject.descriptions().site(module.placeOf(call), destination.name(), destination.layout(), count);
-    }
-
-    /** Whether a size adds things that need not be elements. Padding an array of numbers by a constant does not count. */
-    private static boolean isSum(Value size, Layout layout) {
-        return switch (size.opcode()) {
-            case ADD ->
-                !isMultiple(size.operand(0), layout)
-                        || !(isMultiple(size.operand(1), layout)
-                                || (!layout.isRecord() && size.operand(1).isConstant()));
-            case SIGN_EXTEND, ZERO_EXTEND, TRUNCATE -> isSum(size.operand(0), layout);
-            case LOAD ->
-                size.operand(0).opcode() == Opcode.ALLOCA
-                        && size.operand(0).users().stream()
-                                .anyMatch(store -> store.opcode() == Opcode.STORE
-                                        && store.operand(0).opcode() == Opcode.ADD
-                                        && isSum(store.operand(0), layout));
-            default -> false;
-        };
-    }
-
-    /** Whether it is some number times the element's own size. */
-    private static boolean isMultiple(Value size, Layout layout) {
-        return !layout.isRecord()
-                && size.opcode() == Opcode.MULTIPLY
-                && size.operands().stream()
-                        .anyMatch(
-                                factor -> factor.asNumber().orElse(0) == layout.bytes() || isMultiple(factor, layout));
     }
 }

@@ -38,10 +38,10 @@ record Layout(String name, int kind, long bytes, List<Field> fields, long identi
 
     static final Layout BYTE = new Layout("bytes", RAW, 1, List.of(), 0);
 
-    /** A Fortran string is an array of characters. */
+    /** A Fortran string is an array of characters. flang describes the storage of an EQUIVALENCE as small integers. */
     static Layout number(SourceType type) {
         Kind kind = type.kind();
-        if (!NUMBERS.containsKey(kind)) {
+        if (!NUMBERS.containsKey(kind) || type.name().equals("integer(kind=1)")) {
             return BYTE;
         }
         long bytes = kind == Kind.CHARACTER ? 1 : kind == Kind.POINTER ? Long.BYTES : type.bytes();

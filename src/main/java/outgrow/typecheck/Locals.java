@@ -42,7 +42,16 @@ final class Locals {
         Map<Value, Value> sites = new LinkedHashMap<>();
         Locals locals = new Locals(subject, function);
         kept.forEach(local -> sites.put(local, locals.siteOf(local)));
-        return List.of(() -> locals.record(sites, instructions, calls));
+        List<Value> addressed = instructions.stream()
+                .filter(each -> each.opcode() == Opcode.POINTER_TO_INTEGER
+                        && kept.contains(each.operand(0).withoutOffsets()))
+                .toList();
+        return List.of(
+                () -> locals.record(sites, instructions, calls),
+                () -> addressed.forEach(each -> subject.hook(
+                        Builder.before(subject.module(), each),
+                        "addressed",
+                        each.operand(0).withoutOffsets())));
     }
 
     private static boolean isRecordable(List<Binding> variables) {

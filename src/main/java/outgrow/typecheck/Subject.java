@@ -17,6 +17,7 @@ record Subject(
         Constants constants,
         Descriptions descriptions,
         Declarations declarations,
+        Sizes sizes,
         Predicate<Value> matters) {
     static Subject of(IrModule module, boolean filtered) {
         DebugInfo debug = new DebugInfo(module);
@@ -27,6 +28,7 @@ record Subject(
                 constants,
                 new Descriptions(module, constants),
                 new Declarations(module, debug),
+                new Sizes(module),
                 filtered ? new Reach()::mayReachCheck : _ -> true);
     }
 

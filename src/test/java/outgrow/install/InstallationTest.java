@@ -1,16 +1,18 @@
 package outgrow.install;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import outgrow.testing.Shell;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import outgrow.testing.Shell;
+
 /** Packages Outgrow, unpacks it read-only somewhere else, and follows the tutorial with it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class InstallationTest {
@@ -21,9 +23,13 @@ class InstallationTest {
     void install(@TempDir Path directory) {
         shell = Shell.in(directory);
         prefix = directory.resolve("Größe é/opt");
-        shell.run(Shell.ROOT.resolve("scripts/install"), "--prefix", directory.resolve("first")).expectSuccess();
-        shell.run("sh", "-c", "mkdir \"${1%/*}\" && mv first \"$1\" && chmod -R a-w \"$1\"", "-", prefix).expectSuccess();
-        shell = shell.with("PATH", prefix.resolve("bin") + ":" + System.getenv("PATH")).with("OUTGROW_JAVA", "/nowhere").with("OUTGROW_INSTALL", "no");
+        shell.run(Shell.ROOT.resolve("scripts/install"), "--prefix", directory.resolve("first"))
+                .expectSuccess();
+        shell.run("sh", "-c", "mkdir \"${1%/*}\" && mv first \"$1\" && chmod -R a-w \"$1\"", "-", prefix)
+                .expectSuccess();
+        shell = shell.with("PATH", prefix.resolve("bin") + ":" + System.getenv("PATH"))
+                .with("OUTGROW_JAVA", "/nowhere")
+                .with("OUTGROW_INSTALL", "no");
     }
 
     private String script(String text) {
@@ -31,14 +37,24 @@ class InstallationTest {
     }
 
     private static String commandsOf(String page) throws IOException {
-        return Pattern.compile("(?s)```sh\n(.*?)```").matcher(Files.readString(Shell.ROOT.resolve(page))).results().map(block -> block.group(1)).collect(Collectors.joining());
+        return Pattern.compile("(?s)```sh\n(.*?)```")
+                .matcher(Files.readString(Shell.ROOT.resolve(page)))
+                .results()
+                .map(block -> block.group(1))
+                .collect(Collectors.joining());
     }
 
     @Test
     void theTutorialsCommandsWork() throws IOException {
-        Files.copy(prefix.resolve("lib/outgrow/examples/ocean.f90"), shell.directory().resolve("ocean.f90"));
+        Files.copy(
+                prefix.resolve("lib/outgrow/examples/ocean.f90"),
+                shell.directory().resolve("ocean.f90"));
         String printed = script("exec 2>&1\n" + commandsOf("docs/tutorial.md"));
-        String promised = Files.readAllLines(Shell.ROOT.resolve("docs/tutorial.md")).stream().filter(line -> line.contains("at the centre")).findFirst().orElseThrow().strip();
+        String promised = Files.readAllLines(Shell.ROOT.resolve("docs/tutorial.md")).stream()
+                .filter(line -> line.contains("at the centre"))
+                .findFirst()
+                .orElseThrow()
+                .strip();
         assertThat(printed.lines().filter(promised::equals)).hasSizeGreaterThanOrEqualTo(3);
         assertThat(printed).contains("saved, with status 75", "resum");
         assertThat(shell.directory().resolve("report/report.html")).isNotEmptyFile();
@@ -47,21 +63,39 @@ class InstallationTest {
     @Test
     void itHasManualPagesAndCompletion() {
         assertThat(script("outgrow --version")).matches("outgrow \\d+\\.\\d+\\.\\d+\n");
-        assertThat(prefix.resolve("share/man/man1/outgrow-ad-lint.1")).content().contains(".SH OPTIONS", "\\-\\-type NAME");
-        assertThat(shell.run("bash", "-c", "source \"$1\"; COMP_LINE='outgrow ver' COMP_WORDS=(outgrow ver) COMP_CWORD=1; _complete_outgrow; echo \"${COMPREPLY[@]}\"",
-                "-", prefix.resolve("share/bash-completion/completions/outgrow")).out()).isEqualTo("verify\n");
+        assertThat(prefix.resolve("share/man/man1/outgrow-ad-lint.1"))
+                .content()
+                .contains(".SH OPTIONS", "\\-\\-type NAME");
+        assertThat(shell.run(
+                                "bash",
+                                "-c",
+                                "source \"$1\"; COMP_LINE='outgrow ver' COMP_WORDS=(outgrow ver) COMP_CWORD=1; _complete_outgrow; echo \"${COMPREPLY[@]}\"",
+                                "-",
+                                prefix.resolve("share/bash-completion/completions/outgrow"))
+                        .out())
+                .isEqualTo("verify\n");
     }
 
     /** The stand-in notes its options, and runs the program as one rank. */
     @Test
     void inASlurmAllocationRanksAreStartedWithSrun() {
-        shell.write("slurm/srun", "#!/bin/bash\nwhile [[ $1 != /* ]]; do printf '%s ' \"$1\" >>options; shift; done; echo >>options; exec \"$@\"\n").toFile().setExecutable(true);
-        assertThat(script("export PATH=$PWD/slurm:$PATH SLURM_JOB_ID=7 SLURM_JOB_NUM_NODES=3; outgrow run -n 4 -t 8 true; outgrow doctor --hosts; cat options"))
-                .contains("ran on 3 ranks, one on each host", "-n 4 --kill-on-bad-exit=1 --cpus-per-task=8 \n", "-n 3 --kill-on-bad-exit=1 --cpus-per-task=1 --ntasks-per-node=1");
+        shell.write(
+                        "slurm/srun",
+                        "#!/bin/bash\nwhile [[ $1 != /* ]]; do printf '%s ' \"$1\" >>options; shift; done; echo >>options; exec \"$@\"\n")
+                .toFile()
+                .setExecutable(true);
+        assertThat(
+                        script(
+                                "export PATH=$PWD/slurm:$PATH SLURM_JOB_ID=7 SLURM_JOB_NUM_NODES=3; outgrow run -n 4 -t 8 true; outgrow doctor --hosts; cat options"))
+                .contains(
+                        "ran on 3 ranks, one on each host",
+                        "-n 4 --kill-on-bad-exit=1 --cpus-per-task=8 \n",
+                        "-n 3 --kill-on-bad-exit=1 --cpus-per-task=1 --ntasks-per-node=1");
     }
 
     @Test
     void theDoctorTriesNamedHosts() {
-        assertThat(script("outgrow doctor --hosts localhost,localhost,localhost")).contains("ran on 3 ranks", prefix.resolve("lib/outgrow/java").toString());
+        assertThat(script("outgrow doctor --hosts localhost,localhost,localhost"))
+                .contains("ran on 3 ranks", prefix.resolve("lib/outgrow/java").toString());
     }
 }

@@ -14,16 +14,21 @@ import java.util.concurrent.TimeUnit;
 public record Shell(Path directory, Map<String, String> settings, String input) {
     public static final Path ROOT = Path.of("").toAbsolutePath();
 
-    /** The product as it has just been compiled. */
-    public static final List<String> OUTGROW = List.of(
-            Path.of(System.getProperty("java.home"), "bin/java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "--enable-native-access=ALL-UNNAMED",
-            "-Doutgrow.home=" + ROOT,
-            "-cp",
-            System.getProperty("java.class.path"),
-            "outgrow.cli.Main");
+    /** The product: as scripts/test has just built it, which starts sooner, or else its classes. */
+    public static final List<String> OUTGROW = flatten(List.of(
+            Path.of(System.getProperty("java.home"), "bin/java"),
+            List.of(
+                    "-XX:TieredStopAtLevel=1",
+                    "-XX:+UseSerialGC",
+                    "--enable-native-access=ALL-UNNAMED",
+                    "-Doutgrow.home=" + ROOT),
+            Boolean.getBoolean("outgrow.built")
+                    ? List.of(
+                            "-Xlog:disable",
+                            "-XX:AOTCache=" + ROOT.resolve("target/outgrow.aot"),
+                            "-jar",
+                            ROOT.resolve("target/outgrow.jar"))
+                    : List.of("-cp", System.getProperty("java.class.path"), "outgrow.cli.Main")));
 
     private static final int TIME_LIMIT_SECONDS = 120;
 

@@ -25,16 +25,17 @@ public final class Aliasing {
     private static final String CHECK = "ad-alias";
     private static final Pattern DOUBLE = Pattern.compile("\\bdouble\\b");
 
-    /** Where the word is part of another type, names a conversion, or counts time. */
+    /** Where the word is part of another type, or is in a place that no class can take. */
     private static final Pattern NOT_A_VALUE = Pattern.compile(
-            "\\b(long|_Complex|__complex__|operator)\\s+double\\b|\\bdouble\\s+(long|_Complex|__complex__)\\b|\\bduration\\s*<\\s*double\\b");
+            "\\b(long|_Complex|__complex__|operator|constexpr)\\s+((const|volatile|static|inline)\\s+)*double\\b"
+                    + "|\\bdouble\\s+(long|_Complex|__complex__)\\b|(\\bduration|\\batomic|_distribution)\\s*<\\s*double\\b");
 
     /** What one source shows. Declarations of functions are by id. */
     private record Survey(Map<Path, SourceFile> files, Map<Span, String> declared, Set<String> defined) {}
 
     private Aliasing() {}
 
-    /** An {@code extern "C"} function that no source defines belongs to a library, and keeps its types. */
+    /** What is declared {@code extern "C"} belongs to a library and keeps its types, unless it is a function that a source defines. */
     public static Result introduce(Project project, String name, Path header) {
         if (!name.matches("[A-Za-z_]\\w*") || name.equals("double")) {
             throw Failure.misuse("'" + name + "' cannot name a type", "Give a plain name, such as real_t.");
@@ -77,7 +78,16 @@ public final class Aliasing {
                     "#pragma once\n\n// For derivatives, include an AD library here and name its type instead.\ntypedef double "
                             + name + ";\n");
         }
-        project.inspect(draft, (_, _) -> true);
+        // A header that is only in memory is not found through "..".
+        Draft trial = new Draft();
+        trial.apply(
+                edits.stream()
+                        .map(edit -> edit.span().length() > 0 || exists
+                                ? edit
+                                : new Edit(edit.span(), "typedef double " + name + ";\n", edit.order()))
+                        .toList(),
+                all.files());
+        project.inspect(trial, (_, _) -> true);
         return new Result(draft, replaced);
     }
 
@@ -126,11 +136,10 @@ public final class Aliasing {
     private static void noteFunctions(Cursor declaration, Survey survey) {
         if (declaration.is(Kind.FUNCTION) && declaration.isDefinition()) {
             survey.defined().add(declaration.id());
-        } else if (declaration.is(Kind.FUNCTION)
-                && declaration
-                        .parent()
-                        .filter(parent -> parent.is(Kind.LINKAGE))
-                        .isPresent()) {
+        } else if (declaration
+                .parent()
+                .filter(parent -> parent.is(Kind.LINKAGE))
+                .isPresent()) {
             survey.declared().put(declaration.span(), declaration.id());
         } else if (declaration.is(Kind.NAMESPACE) || declaration.is(Kind.LINKAGE)) {
             declaration.children().forEach(child -> noteFunctions(child, survey));

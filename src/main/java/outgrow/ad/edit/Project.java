@@ -47,13 +47,25 @@ public record Project(List<Source> sources, List<Path> roots, Tools tools) {
         Stream<Path> directories = !roots.isEmpty()
                 ? roots.stream().map(Project::realPathOf)
                 : sources.stream().map(source -> source.file().resolveSibling(""));
-        Stream<Path> common = roots.isEmpty()
-                ? Stream.of(realPathOf(Path.of(""))).filter(here -> here.getNameCount() > 0)
-                : Stream.empty();
+        Stream<Path> common = Stream.concat(
+                        Stream.of(realPathOf(Path.of(""))).filter(here -> here.getNameCount() > 0),
+                        listed.flatMap(file -> topOf(realPathOf(file), sources)).stream())
+                .filter(_ -> roots.isEmpty());
         Tools tools = new Tools(environment);
         Libclang.load(tools.libclang());
         return new Project(
                 sources, Stream.concat(directories, common).distinct().toList(), tools);
+    }
+
+    /** The directory that holds both a build directory and its sources, unless that is as wide as /home. */
+    private static Optional<Path> topOf(Path database, List<Source> sources) {
+        return Stream.iterate(
+                        database,
+                        directory -> directory.getNameCount() > 1,
+                        directory -> directory.resolve("..").normalize())
+                .filter(directory ->
+                        sources.stream().allMatch(source -> source.file().startsWith(directory)))
+                .findFirst();
     }
 
     private static List<Source> sourcesOf(List<Path> files, List<String> flags, Optional<Path> database) {

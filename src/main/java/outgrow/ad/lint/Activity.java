@@ -132,6 +132,9 @@ final class Activity {
 
     /** {@code use} is anywhere in the variable's scope. */
     Role ofVariable(Cursor variable, Cursor use) {
+        if (variable.is(Kind.OTHER)) {
+            return isBoundToActive(variable, use) ? possibleFor(variable.type()) : Role.PASSIVE;
+        }
         if (!variable.type().isAuto()) {
             return declared(variable, variable.type(), instance);
         }
@@ -139,6 +142,18 @@ final class Activity {
         boolean active = underWay.add(id) && initialOf(variable, use).isActive();
         underWay.remove(id);
         return active ? possibleFor(variable.type()) : Role.PASSIVE;
+    }
+
+    /** For a name in a structured binding. */
+    private boolean isBoundToActive(Cursor name, Cursor use) {
+        return use.ancestors()
+                .filter(outer -> outer.is(Kind.BLOCK))
+                .flatMap(block -> block.children().stream())
+                .filter(statement ->
+                        statement.is(Kind.DECLARATIONS) && statement.span().contains(name.point()))
+                .flatMap(statement -> statement.children().stream())
+                .flatMap(binding -> binding.operands().stream())
+                .anyMatch(whole -> of(whole).isActive() || embedsValue(whole.type()));
     }
 
     /** Of what a variable starts as, which in a range-based loop is an element. */
@@ -194,9 +209,16 @@ final class Activity {
         Instance ofClass = !isMember
                 ? isLocalLambda(call) ? instance : Instance.NONE
                 : call.callee().is(Kind.CONSTRUCTOR) ? constructed(call) : holderOf(call.object());
+        if (call.template().isPresent() && isLocalLambda(call) && anyActive(call.arguments())) {
+            return ofClass.and(new Instance(Set.of(Instance.NAMELESS), Set.of()));
+        }
+        String[] given = call.templateArguments();
         return call.template()
                 .map(template -> ofClass.and(Instance.of(
-                        template, (position, name) -> isGiven(call, position) || isDeduced(call, template, name))))
+                        template,
+                        (position, name) -> position < given.length
+                                ? isGiven(call, given[position])
+                                : isDeduced(call, template, name))))
                 .orElse(ofClass);
     }
 
@@ -214,21 +236,12 @@ final class Activity {
         return holder(type, ofType(type, instance.isActive()).isActive() || copies);
     }
 
-    private boolean isGiven(Call call, int position) {
-        Optional<Cursor> name = call.expression().firstOperand().map(Cursor::written);
-        String[] given = name.map(Cursor::text)
-                .filter(text -> text.endsWith(">"))
-                .map(text -> text.substring(text.indexOf('<') + 1))
-                .orElse("")
-                .split(",", -1);
-        if (position >= given.length) {
-            return false;
-        }
-        return Stream.of(given[position].split("\\W+", -1))
+    private boolean isGiven(Call call, String argument) {
+        return Stream.of(argument.split("\\W+", -1))
                         .anyMatch(word -> instance.active().contains(word) || word.equals(alias.name()))
-                || name.stream()
-                        .flatMap(each -> each.children().stream())
-                        .filter(child -> child.is(Kind.TYPE_NAME) && given[position].contains(child.text()))
+                || call.expression().firstOperand().map(Cursor::written).stream()
+                        .flatMap(name -> name.children().stream())
+                        .filter(child -> child.is(Kind.TYPE_NAME) && argument.contains(child.text()))
                         .anyMatch(child -> ofType(child.type(), instance.activates(child.text()))
                                 .isActive());
     }

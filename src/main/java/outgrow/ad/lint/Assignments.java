@@ -2,6 +2,7 @@ package outgrow.ad.lint;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import outgrow.ad.edit.Edit;
 import outgrow.ad.lint.Activity.Role;
@@ -16,6 +17,8 @@ import outgrow.clang.SyntaxType;
 final class Assignments {
     /** Where something goes. {@code declaration} gives it its type. */
     private record Target(Role role, SyntaxType type, Optional<Cursor> declaration) {}
+
+    private static final Pattern MOVES = Pattern.compile("swap|tie|copy(_n|_backward)?|swap_ranges|partial_sum");
 
     private Assignments() {}
 
@@ -124,6 +127,9 @@ final class Assignments {
                         .filter(object -> activity.possibleFor(object.type()) == Role.HOLDER)
                         .isPresent();
         if (!isOwn && !isContainers) {
+            if (call.callee().template().isPresent()) {
+                throughLibraryTemplate(inspection, call);
+            }
             return;
         }
         List<Cursor> parameters = call.callee().parameters();
@@ -149,6 +155,55 @@ final class Assignments {
         }
     }
 
+    /** Algorithms that mix both kinds of number, and instances for plain ones. */
+    private static void throughLibraryTemplate(Inspection inspection, Call call) {
+        Activity activity = inspection.activity();
+        if (call.name().matches("operator(<<|>>)")
+                || call.isMathematical()
+                || call.arguments().stream()
+                        .noneMatch(argument -> activity.of(argument).isActive())) {
+            return;
+        }
+        List<Cursor> parameters = call.callee().parameters();
+        for (int i = 0; i < Math.min(parameters.size(), call.arguments().size()); i++) {
+            Cursor argument = call.arguments().get(i);
+            Cursor parameter = parameters.get(i);
+            if (argument.bare().is(Kind.LAMBDA)) {
+                argument.bare().children().stream()
+                        .filter(each -> each.is(Kind.PARAMETER)
+                                && each.type().isFloating()
+                                && !activity.ofVariable(each, each).isActive())
+                        .forEach(plain -> leftover(
+                                inspection,
+                                plain,
+                                "'" + call.name() + "' passes " + inspection.typeName() + " to",
+                                Optional.of(plain),
+                                List.of()));
+            } else if (MOVES.matcher(call.name()).matches()
+                    && !activity.of(argument).isActive()
+                    && activity.possibleFor(argument.type()).isActive()
+                    && (i == parameters.size() - 1 || call.name().matches("swap|tie"))) {
+                Retyping.rootOf(inspection, argument)
+                        .ifPresent(root -> leftover(
+                                inspection,
+                                argument,
+                                "'" + call.name() + "' puts " + inspection.typeName() + " into",
+                                Optional.of(root),
+                                List.of()));
+            } else if (activity.isValue(argument)
+                    && parameter.type().isFloating()
+                    && !activity.declared(parameter, parameter.type(), activity.instanceOf(call))
+                            .isActive()) {
+                inspection.report(
+                        Check.PASSIVE,
+                        argument,
+                        inspection.quote(argument) + " goes to an instance of '" + call.name() + "' for plain numbers",
+                        "Give the template " + inspection.typeName() + ".",
+                        List.of());
+            }
+        }
+    }
+
     private static Target targetOf(Inspection inspection, Cursor declaration) {
         return new Target(
                 inspection.activity().ofVariable(declaration, declaration),
@@ -159,9 +214,17 @@ final class Assignments {
     private static void move(Inspection inspection, Cursor value, Target target) {
         Activity activity = inspection.activity();
         Cursor bare = value.bare();
+        if (bare.is(Kind.CALL) && !target.role().isActive() && activity.possibleFor(target.type()) == Role.HOLDER) {
+            bare.operands().stream()
+                    .filter(argument -> argument.bare().is(Kind.LIST))
+                    .forEach(list -> move(inspection, list, target));
+        }
         if (bare.is(Kind.LIST)) {
-            if (bare.type().canonical().isArray() || bare.type().isFloating()) {
-                SyntaxType element = Activity.withoutArrays(bare.type());
+            boolean isArray = bare.type().canonical().spelling().startsWith("std::array<");
+            if (isArray || bare.type().canonical().isArray() || bare.type().isFloating()) {
+                SyntaxType element = isArray
+                        ? bare.type().canonical().templateArguments().getFirst()
+                        : Activity.withoutArrays(bare.type());
                 bare.operands()
                         .forEach(each -> move(
                                 inspection,

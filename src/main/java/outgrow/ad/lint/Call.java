@@ -65,6 +65,17 @@ record Call(Cursor expression, Cursor callee, Optional<Cursor> object, List<Curs
                 .filter(first -> first.is(Kind.REFERENCE) && first.name().equals(name()));
     }
 
+    /** Those that the call writes. */
+    String[] templateArguments() {
+        return expression
+                .firstOperand()
+                .map(Cursor::text)
+                .filter(text -> text.endsWith(">") && !name().startsWith("operator") && text.contains(name() + "<"))
+                .map(text -> text.substring(text.indexOf(name() + "<") + name().length() + 1, text.length() - 1)
+                        .split(",", -1))
+                .orElse(new String[0]);
+    }
+
     Optional<Cursor> template() {
         return callee.template().filter(template -> template.is(Kind.FUNCTION_TEMPLATE));
     }

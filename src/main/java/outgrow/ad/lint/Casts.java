@@ -3,7 +3,6 @@ package outgrow.ad.lint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import outgrow.ad.edit.Edit;
 import outgrow.ad.lint.Activity.Role;
 import outgrow.clang.Cursor;
@@ -63,14 +62,16 @@ final class Casts {
                 .part(
                         cast.span().start(),
                         Math.max(cast.span().start(), operand.span().start()));
-        if (inspection.alias().isSameNumber().test(cast.type()) && feedsValue(inspection, cast)) {
+        if (cast.type().isFloating() && !isOnlyShown(inspection, cast)) {
             inspection.report(
                     Check.CAST,
                     cast,
                     message,
-                    "The result is used as " + inspection.typeName()
-                            + " again, so cast to that, and keep the derivative.",
-                    Retyping.inText(inspection, head, cast));
+                    "Cast it to " + inspection.typeName()
+                            + " to keep the derivative, or drop that with outgrow::ad::cast.",
+                    inspection.alias().isSameNumber().test(cast.type())
+                            ? Retyping.inText(inspection, head, cast)
+                            : List.of());
             return;
         }
         String code = inspection.fileOf(head).code().substring(head.start(), head.end());
@@ -104,46 +105,25 @@ final class Casts {
                     ">"));
             edits.addAll(bracketed ? List.of() : Edit.around(operand.span(), "(", ")"));
         }
-        inspection.report(
-                Check.CAST,
-                cast,
-                message,
-                "Use outgrow::ad::cast" + (cast.type().isFloating() ? ", which drops the derivative." : "."),
-                edits);
+        inspection.report(Check.CAST, cast, message, "Use outgrow::ad::cast.", edits);
     }
 
-    /** Whether the result goes, through arithmetic, into something of the alias. */
-    private static boolean feedsValue(Inspection inspection, Cursor expression) {
-        Activity activity = inspection.activity();
+    /** Whether the result goes, through arithmetic, only to a library that gives no number back, such as a stream. */
+    private static boolean isOnlyShown(Inspection inspection, Cursor expression) {
         return expression
                 .writtenParent()
                 .filter(parent -> switch (parent.kind()) {
-                    case BINARY, COMPOUND_ASSIGNMENT, UNARY, PARENTHESES, CONDITIONAL ->
-                        parent.type().isFloating() && (activity.isValue(parent) || feedsValue(inspection, parent));
+                    case UNARY, PARENTHESES -> isOnlyShown(inspection, parent);
+                    case BINARY -> "+-*/".contains(parent.operator()) && isOnlyShown(inspection, parent);
                     case CALL ->
                         Call.of(parent)
-                                .filter(call -> call.isMathematical()
-                                        ? feedsValue(inspection, parent)
-                                        : takesValue(activity, call, expression))
+                                .filter(call -> !inspection.owns(call.callee())
+                                        && (call.name().equals("operator<<")
+                                                || (call.callee().template().isEmpty()
+                                                        && !Libraries.computes(inspection, call))))
                                 .isPresent();
-                    case VARIABLE -> activity.ofVariable(parent, parent) == Role.VALUE;
-                    case RETURN ->
-                        Assignments.functionAround(parent)
-                                .filter(function ->
-                                        activity.declared(function, function.resultType(), activity.instance())
-                                                == Role.VALUE)
-                                .isPresent();
-                    default -> parent.kind().isCast() && activity.ofWritten(parent) == Role.VALUE;
+                    default -> false;
                 })
                 .isPresent();
-    }
-
-    private static boolean takesValue(Activity activity, Call call, Cursor argument) {
-        List<Cursor> parameters = call.callee().parameters();
-        return IntStream.range(0, Math.min(parameters.size(), call.arguments().size()))
-                .anyMatch(i -> call.arguments().get(i).span().contains(argument.span())
-                        && activity.declared(
-                                        parameters.get(i), parameters.get(i).type(), activity.instanceOf(call))
-                                == Role.VALUE);
     }
 }

@@ -14,6 +14,7 @@ public enum Check {
     MEMORY("Values are allocated, copied or cleared as bytes."),
     LIBRARY("A value or its address goes to a library that knows only plain numbers."),
     MPI("Values are given to MPI."),
+    CONSTANT("A variable of the type is constexpr."),
     EXPRESSION("Code relies on an expression's having the same type as a variable.");
 
     private final String summary;

@@ -8,6 +8,7 @@ import outgrow.ad.edit.Edit;
 import outgrow.clang.Cursor;
 import outgrow.clang.Kind;
 import outgrow.clang.Span;
+import outgrow.clang.SyntaxType;
 
 /** Implicit conversions: to bool, to an integer, and in two steps to a class. */
 final class Conversions {
@@ -16,6 +17,9 @@ final class Conversions {
     private Conversions() {}
 
     static void inspect(Inspection inspection, Cursor node) {
+        if (node.is(Kind.LIST)) {
+            inList(inspection, node);
+        }
         if (!node.is(Kind.IMPLICIT)
                 || node.operands().size() != 1
                 || !inspection.activity().isValue(node.operands().getFirst())
@@ -25,7 +29,12 @@ final class Conversions {
         if (node.type().isBool()) {
             toBool(inspection, node);
         } else if (node.type().isInteger()) {
-            String type = node.type().spelling();
+            // A library's typedef, such as size_type, has no such name here.
+            boolean isGlobal = node.type()
+                    .alias()
+                    .filter(alias -> !alias.qualifiedName().contains("::") && inspection.owns(alias))
+                    .isPresent();
+            String type = (isGlobal ? node.type() : node.type().canonical()).spelling();
             inspection.report(
                     Check.CAST,
                     node,
@@ -104,15 +113,36 @@ final class Conversions {
         boolean isImplicit = made.span().equals(argument.span())
                 && made.writtenParent().filter(parent -> parent.kind().isCast()).isEmpty();
         if (isImplicit
-                && activity.declared(parameter, parameter.type(), activity.instanceOf(call)) == Activity.Role.VALUE
-                && (!activity.isValue(argument) || activity.isComputed(argument))) {
+                && activity.declared(parameter, parameter.type(), activity.instanceOf(call)) == Activity.Role.VALUE) {
+            inTwoSteps(inspection, argument, made.type());
+        }
+    }
+
+    /** libclang shows a list as it is written, without the constructors. */
+    private static void inList(Inspection inspection, Cursor list) {
+        list.type()
+                .canonical()
+                .element()
+                .filter(element -> element.methods().stream()
+                        .anyMatch(method -> method.is(Kind.CONSTRUCTOR)
+                                && method.parameters().stream()
+                                        .limit(1)
+                                        .anyMatch(first -> inspection.activity().ofType(first.type(), false)
+                                                == Activity.Role.VALUE)))
+                .ifPresent(element -> list.operands().stream()
+                        .filter(each -> each.type().isFloating() || each.type().isInteger())
+                        .forEach(number -> inTwoSteps(inspection, number, element)));
+    }
+
+    private static void inTwoSteps(Inspection inspection, Cursor number, SyntaxType made) {
+        if (!inspection.activity().isValue(number) || inspection.activity().isComputed(number)) {
             inspection.report(
                     Check.CONVERSION,
-                    argument,
-                    inspection.quote(argument) + " becomes '" + made.type().spelling() + "' by way of "
-                            + inspection.typeName() + ", and C++ allows only one such step",
+                    number,
+                    inspection.quote(number) + " becomes '" + made.spelling() + "' by way of " + inspection.typeName()
+                            + ", and C++ allows only one such step",
                     "Convert it to " + inspection.typeName() + " first.",
-                    inspection.convert(argument));
+                    inspection.convert(number));
         }
     }
 }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import outgrow.ad.edit.Edit;
 import outgrow.ad.edit.SourceFile;
 import outgrow.ad.edit.Suppressions;
+import outgrow.clang.Span;
 
 /**
  * What the sources show together. Whether a variable can be given the new type, or a union be dissolved, depends on all
@@ -43,6 +44,11 @@ final class Facts {
 
     final Set<String> defined = new HashSet<>();
 
+    /** The template that each subject is in, and the templates that are also used without the alias. */
+    final Map<String, Span> templates = new HashMap<>();
+
+    final Set<Span> plainTemplates = new HashSet<>();
+
     /** The union of each member that is read, and the members that are written. */
     final Map<String, String> membersRead = new HashMap<>();
 
@@ -63,6 +69,8 @@ final class Facts {
         obstacles.putAll(other.obstacles);
         outputs.addAll(other.outputs);
         functions.putAll(other.functions);
+        templates.putAll(other.templates);
+        plainTemplates.addAll(other.plainTemplates);
         defined.addAll(other.defined);
         membersRead.putAll(other.membersRead);
         membersWritten.addAll(other.membersWritten);
@@ -107,6 +115,10 @@ final class Facts {
         }
         if (obstacles.containsKey(each.subject())) {
             return finding.without(Objects.requireNonNull(obstacles.get(each.subject())));
+        }
+        if (plainTemplates.contains(templates.get(each.subject()))) {
+            return finding.without(
+                    "The template has other uses too, so choose a type that suits them all, such as its parameter.");
         }
         if (outputs.contains(each.subject())) {
             return finding.with(

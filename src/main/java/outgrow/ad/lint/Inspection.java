@@ -3,6 +3,7 @@ package outgrow.ad.lint;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import outgrow.ad.edit.Edit;
 import outgrow.ad.edit.Project;
 import outgrow.ad.edit.Source;
@@ -11,15 +12,22 @@ import outgrow.clang.Cursor;
 import outgrow.clang.Span;
 import outgrow.clang.Unit;
 
-/** What the checks need while they walk one unit, or one instance of a template in it. */
+/** What the checks need while they walk one unit, or one instance of a template in it. {@code ownNames} are those that the project declares outside functions. */
 record Inspection(
-        Project project, Source source, Unit unit, Alias alias, Activity activity, List<Span> macros, Facts facts) {
+        Project project,
+        Source source,
+        Unit unit,
+        Alias alias,
+        Activity activity,
+        List<Span> macros,
+        Set<String> ownNames,
+        Facts facts) {
     static final String SUPPORT = "outgrow::ad::";
 
     private static final String IN_MACRO = " It is in a macro, so it is left to you.";
 
     Inspection within(Instance instance) {
-        return new Inspection(project, source, unit, alias, new Activity(alias, instance), macros, facts);
+        return new Inspection(project, source, unit, alias, new Activity(alias, instance), macros, ownNames, facts);
     }
 
     boolean owns(Cursor cursor) {
@@ -90,7 +98,9 @@ record Inspection(
 
     /** Converts an expression to the alias. None if it has no name there. */
     List<Edit> convert(Cursor expression) {
-        Set<String> parameters = activity.instance().active();
+        Set<String> parameters = activity.instance().active().stream()
+                .filter(name -> !name.equals(Instance.NAMELESS))
+                .collect(Collectors.toSet());
         return parameters.size() == 1
                 ? call(parameters.iterator().next(), expression)
                 : parameters.isEmpty() && alias.isKnownAt(expression.span())

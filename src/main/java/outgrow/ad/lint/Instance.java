@@ -17,6 +17,9 @@ import outgrow.clang.Kind;
 record Instance(Set<String> active, Set<String> passive) {
     static final Instance NONE = new Instance(Set.of(), Set.of());
 
+    /** Stands for the parameters of a generic lambda. */
+    static final String NAMELESS = "auto";
+
     private static final Pattern WORD = Pattern.compile("\\w+");
 
     static List<Cursor> parametersOf(Cursor template) {

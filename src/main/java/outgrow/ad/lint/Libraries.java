@@ -3,6 +3,7 @@ package outgrow.ad.lint;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import outgrow.ad.edit.Edit;
 import outgrow.clang.Cursor;
 import outgrow.clang.Kind;
@@ -56,7 +57,7 @@ final class Libraries {
                             && parameter.filter(SyntaxType::isMutableReference).isPresent())) {
                 byAddress(inspection, call, argument);
             } else if (parameter.isPresent() && inspection.activity().isValue(argument)) {
-                boolean givesNumber = call.callee().resultType().isFloating();
+                boolean givesNumber = computes(inspection, call);
                 inspection.report(
                         Check.LIBRARY,
                         argument,
@@ -65,13 +66,20 @@ final class Libraries {
                                 ? "Write an overload of it for " + inspection.typeName()
                                         + ", or its result will have no derivative."
                                 : "Pass outgrow::ad::value of it.",
-                        givesNumber || call.arguments().stream().anyMatch(Libraries::isNumberAddress)
-                                ? List.of()
-                                : inspection.unwrap(argument));
+                        givesNumber ? List.of() : inspection.unwrap(argument));
             } else {
                 pin(inspection, call, argument);
             }
         }
+    }
+
+    /** Whether numbers may come back: as the result, in an object, or through a pointer. */
+    static boolean computes(Inspection inspection, Call call) {
+        SyntaxType result = call.expression().type();
+        return result.isFloating()
+                || inspection.activity().possibleFor(result).isActive()
+                || !call.callee().is(Kind.FUNCTION)
+                || call.arguments().stream().anyMatch(Libraries::isNumberAddress);
     }
 
     private static boolean isNumberAddress(Cursor argument) {
@@ -99,12 +107,14 @@ final class Libraries {
         }
     }
 
-    /** A plain array that a library uses must stay plain. */
+    /** A plain array or struct that a library uses must stay plain. */
     private static void pin(Inspection inspection, Call call, Cursor argument) {
-        Retyping.rootOf(inspection, argument)
-                .filter(_ -> isNumberAddress(argument))
+        Stream<Cursor> array = Retyping.rootOf(inspection, argument).filter(_ -> isNumberAddress(argument)).stream();
+        Stream<Cursor> fields = Activity.withoutPointerCasts(argument).type().canonical().element().stream()
+                .flatMap(Libraries::fieldsIn);
+        Stream.concat(array, fields.filter(inspection::owns))
                 .map(Retyping::subjectOf)
-                .ifPresent(subject -> {
+                .forEach(subject -> {
                     if (WRITES_OUT.matcher(call.name()).matches()) {
                         inspection.facts().outputs.add(subject);
                     } else {
@@ -116,6 +126,11 @@ final class Libraries {
                                         "It also goes to '" + call.name() + "'. At that border, " + AT_THE_BORDER);
                     }
                 });
+    }
+
+    private static Stream<Cursor> fieldsIn(SyntaxType type) {
+        return Activity.withoutArrays(type).fields().stream()
+                .flatMap(field -> Stream.concat(Stream.of(field), fieldsIn(field.type())));
     }
 
     /** The project's own function may compute with what it gets, which must then keep its derivative. */

@@ -61,11 +61,16 @@ final class Lookups {
                                 .filter(each -> each.text().contains("::"))
                                 .isEmpty());
         Edit bare = Edit.replace(name.span(), call.name());
-        if (wouldHide || !name.text().endsWith(call.name())) {
+        boolean isTaken = name.ancestors()
+                .filter(outer -> outer.kind().isFunction())
+                .flatMap(Cursor::subtree)
+                .anyMatch(local -> (local.is(Kind.VARIABLE) || local.is(Kind.PARAMETER))
+                        && local.name().equals(call.name()));
+        if (wouldHide || isTaken || !name.text().endsWith(call.name())) {
             return List.of();
         }
         if (body.isEmpty()) {
-            return call.name().equals("abs") ? List.of() : List.of(bare);
+            return call.name().equals("abs") || inspection.ownNames().contains(call.name()) ? List.of() : List.of(bare);
         }
         Cursor block = body.orElseThrow();
         SourceFile file = inspection.fileOf(block.span());

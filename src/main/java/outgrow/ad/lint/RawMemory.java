@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -55,7 +56,7 @@ final class RawMemory {
                         call,
                         arguments.getFirst(),
                         "overwrites",
-                        unitOf(inspection, arguments.getLast())
+                        unitOf(inspection, arguments.getLast(), arguments.getFirst())
                                 .filter(_ ->
                                         arguments.get(1).bare().text().equals("0") && isUncast(arguments.getFirst()))
                                 .map(unit -> "memset<" + unit + ">"));
@@ -97,7 +98,7 @@ final class RawMemory {
                             || isUncast(call.arguments().getFirst()));
             Optional<String> unit = call.arguments().stream()
                     .filter(argument -> argument.type().isInteger())
-                    .flatMap(size -> unitOf(inspection, size).stream())
+                    .flatMap(size -> unitOf(inspection, size, cast).stream())
                     .findFirst();
             report(
                     inspection,
@@ -120,7 +121,7 @@ final class RawMemory {
                 .toList();
         boolean alike = elements.size() == 2
                 && elements.getFirst().spelling().equals(elements.getLast().spelling());
-        Optional<String> function = unitOf(inspection, call.arguments().getLast())
+        Optional<String> function = unitOf(inspection, call.arguments().getLast(), to)
                 .filter(_ -> alike)
                 .map(unit -> "memcpy<" + unit + ">");
         if (alike && activity.pointsAtValues(from) && !activity.pointsAtValues(to)) {
@@ -150,42 +151,56 @@ final class RawMemory {
         }
     }
 
-    /** The type of one element, if a size is a product with its {@code sizeof}, here or where its variable was set. */
-    private static Optional<String> unitOf(Inspection inspection, Cursor size) {
+    /** How to write the type of the pointer's elements, if a size is a product with their {@code sizeof}, here or where its variable was set. */
+    private static Optional<String> unitOf(Inspection inspection, Cursor size, Cursor pointer) {
         Cursor bare = size.bare();
         return switch (bare.kind()) {
-            case SIZE_OF -> measuredBy(inspection, bare);
+            case SIZE_OF ->
+                pointer.bare()
+                        .type()
+                        .canonical()
+                        .element()
+                        .map(Activity::withoutArrays)
+                        .flatMap(element -> measuredBy(inspection, bare, element));
             case BINARY ->
                 bare.operands().stream()
                         .filter(_ -> bare.operator().equals("*"))
-                        .flatMap(factor -> unitOf(inspection, factor).stream())
+                        .flatMap(factor -> unitOf(inspection, factor, pointer).stream())
                         .findFirst();
             case REFERENCE ->
                 bare.referenced()
                         .filter(variable -> variable.is(Kind.VARIABLE))
                         .flatMap(Cursor::initialiser)
-                        .flatMap(value -> unitOf(inspection, value));
+                        .flatMap(value -> unitOf(inspection, value, pointer));
             default -> Optional.empty();
         };
     }
 
-    private static Optional<String> measuredBy(Inspection inspection, Cursor sizeOf) {
+    /** Empty unless it measures such elements, or an array of them. */
+    private static Optional<String> measuredBy(Inspection inspection, Cursor sizeOf, SyntaxType element) {
+        Predicate<SyntaxType> fits =
+                type -> Activity.withoutArrays(type).canonical().spelling().equals(element.spelling());
+        Set<String> parameters = inspection.activity().instance().active();
         Optional<Cursor> object = sizeOf.lastOperand();
         if (object.isEmpty()) {
             return Optional.of(TYPE_IN_SIZE.matcher(sizeOf.text()))
                     .filter(Matcher::matches)
                     .map(written -> written.group(1))
-                    .filter(type -> !type.matches("(?s).*[*]|(unsigned |signed )?(char|short|int|long)"));
+                    .filter(type -> type.equals(element.spelling())
+                            || parameters.contains(type)
+                            || (!type.endsWith("*")
+                                    && sizeOf.children().stream()
+                                            .anyMatch(name -> name.is(Kind.TYPE_NAME)
+                                                    && type.endsWith(name.text())
+                                                    && fits.test(name.type()))));
         }
-        SyntaxType element = Activity.withoutArrays(object.orElseThrow().type());
-        if (!element.isFloating()) {
-            return Optional.of(element)
-                    .filter(SyntaxType::isRecord)
-                    .map(record -> SourceFile.encode(record.spelling()));
+        if (!fits.test(object.orElseThrow().type())) {
+            return Optional.empty();
         }
-        Set<String> parameters = inspection.activity().instance().active();
-        return !inspection.activity().of(object.orElseThrow()).isActive()
-                ? Optional.of(element.canonical().spelling())
+        return element.isRecord()
+                        || !inspection.activity().of(object.orElseThrow()).isActive()
+                ? Optional.of(SourceFile.encode(element.spelling()))
+                        .filter(name -> !name.contains("<") && !name.contains("("))
                 : parameters.size() > 1
                         ? Optional.empty()
                         : Optional.of(parameters.stream()

@@ -82,10 +82,23 @@ final class Retyping {
                         node.parent().filter(parent -> parent.is(Kind.LAMBDA)).isEmpty())
                 .ifPresent(owner -> facts.functions.put(subject, owner.id()));
         Span head = headOf(node);
-        List<Edit> edits = inText(
-                inspection,
-                head,
-                node.parent().filter(parent -> parent.is(Kind.DECLARATIONS)).orElse(node));
+        if (inspection.activity().instance().isActive()) {
+            node.ancestors()
+                    .reduce((_, outer) -> outer)
+                    .or(() -> Optional.of(node))
+                    .ifPresent(template -> facts.templates.put(subject, template.point()));
+        }
+        List<Edit> edits = type.isAuto()
+                ? node.initialiser()
+                        .filter(value -> value.type().isFloating() && !type.isReference())
+                        .map(inspection::convert)
+                        .orElse(List.of())
+                : inText(
+                        inspection,
+                        head,
+                        node.parent()
+                                .filter(parent -> parent.is(Kind.DECLARATIONS))
+                                .orElse(node));
         if (function.filter(Cursor::isVirtual).isPresent()) {
             facts.obstacles.put(
                     subject, "Change the type to " + inspection.typeName() + ", in all overrides of the function.");
@@ -94,7 +107,8 @@ final class Retyping {
             facts.obstacles.put(
                     subject,
                     "Change the type to " + inspection.typeName()
-                            + ", which must be declared before it, or take the plain value with outgrow::ad::value.");
+                            + (inspection.alias().isKnownAt(head) ? "" : ", which must be declared before it")
+                            + ", or drop the derivative with outgrow::ad::value.");
         }
         facts.change(subject, edits);
     }

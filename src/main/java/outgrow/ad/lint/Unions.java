@@ -56,6 +56,14 @@ final class Unions {
         if (edits.isEmpty() || !edits.stream().allMatch(edit -> inspection.isOutsideMacros(edit.span()))) {
             inspection.facts().obstacles.put(union.id(), "Give each member storage of its own.");
         }
+        // As in a vector that is both x, y, z and an array.
+        if (union.type().fields().stream()
+                        .filter(field -> inspection.activity().isValues(field.type(), false)
+                                && !field.type().isFloating())
+                        .count()
+                > 1) {
+            inspection.facts().obstacles.put(union.id(), PUNNED);
+        }
         inspection.facts().change(union.id(), edits);
         if (union.isDefinition()) {
             inspection.reportAbout(

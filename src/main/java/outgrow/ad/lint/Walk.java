@@ -4,6 +4,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import outgrow.ad.edit.Project;
 import outgrow.ad.edit.Source;
 import outgrow.clang.Cursor;
@@ -36,15 +38,34 @@ final class Walk {
                 .filter(top -> top.is(Kind.MACRO_USE))
                 .map(Cursor::span)
                 .toList();
-        Inspection inspection =
-                new Inspection(project, source, unit, alias, new Activity(alias, Instance.NONE), macros, facts);
+        Inspection inspection = new Inspection(
+                project,
+                source,
+                unit,
+                alias,
+                new Activity(alias, Instance.NONE),
+                macros,
+                own.stream().flatMap(Walk::namesIn).collect(Collectors.toSet()),
+                facts);
         Walk walk = new Walk();
         own.forEach(top -> walk.visit(inspection, top));
         return facts;
     }
 
+    private static Stream<String> namesIn(Cursor declaration) {
+        if (declaration.isExpression() || declaration.is(Kind.MACRO_USE)) {
+            return Stream.empty();
+        }
+        return Stream.concat(
+                Stream.of(declaration.name()),
+                declaration.kind().isFunction()
+                        ? Stream.empty()
+                        : declaration.children().stream().flatMap(Walk::namesIn));
+    }
+
     private void visit(Inspection inspection, Cursor node) {
         Retyping.note(inspection, node);
+        Constants.inspect(inspection, node);
         Conversions.inspect(inspection, node);
         Casts.inspect(inspection, node);
         Unions.inspect(inspection, node);
@@ -82,6 +103,10 @@ final class Walk {
     }
 
     private void enter(Inspection inspection, Cursor function, Instance instance) {
+        if (!instance.isActive() && function.template().isPresent()) {
+            function.definition()
+                    .ifPresent(body -> inspection.facts().plainTemplates.add(body.point()));
+        }
         if (instance.isActive() && function.template().isPresent() && entered.add(List.of(function.id(), instance))) {
             function.definition().ifPresent(body -> visit(inspection.within(instance), body));
         }

@@ -28,7 +28,8 @@ public record Advice(
 
     /** Costs are Griewank and Walther's bounds, in operations, for the whole Jacobian. */
     static List<Advice> on(FunctionProfile function) {
-        int inputs = function.inputs();
+        int inputs = function.inputs()
+                * (function.accumulates() && function.outputs() <= function.inputs() ? (int) ASSUMED_TRIPS : 1);
         int outputs = function.outputs();
         int work = function.operations();
         int width = function.cut().width();
@@ -42,7 +43,7 @@ public record Advice(
                                 Kind.REVERSE,
                                 forward,
                                 reverse,
-                                "Use reverse mode here: " + sweeps(outputs) + " in place of " + inputs + " forward.",
+                                "Use reverse mode here: " + sweeps(outputs) + " in place of one for each input.",
                                 List.of())
                         : of(
                                 function,
@@ -67,7 +68,7 @@ public record Advice(
                     Kind.MIXED,
                     Math.min(forward, reverse),
                     mixed,
-                    "All passes through " + width + " values (" + namesOf(narrow)
+                    "All passes through " + width + (width == 1 ? " value (" : " values (") + namesOf(narrow)
                             + "). Use reverse mode up to them and forward mode after, and multiply the two Jacobians.",
                     narrow.stream().map(Graph.Node::place).distinct().toList()));
         }
@@ -79,8 +80,8 @@ public record Advice(
                     Kind.PREACCUMULATE,
                     (double) partials,
                     (double) nonzeros,
-                    "Within a larger tape, record only the Jacobian: " + nonzeros + " entries in place of " + partials
-                            + ".",
+                    "Within a larger tape, record only the Jacobian: " + nonzeros
+                            + (nonzeros == 1 ? " entry" : " entries") + " in place of " + partials + ".",
                     List.of()));
         }
         if (!function.borders().isEmpty() && inputs > outputs) {

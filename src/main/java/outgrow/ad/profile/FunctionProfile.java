@@ -3,9 +3,17 @@ package outgrow.ad.profile;
 import java.util.List;
 import outgrow.diagnostics.Place;
 
-/** {@code openLoops} is the deepest nest of loops whose length is unknown, and {@code borders} are a stencil's branches. */
+/** {@code openLoops} is the deepest nest of loops whose length is unknown, {@code accumulates} says that one of them sums up its inputs, and {@code borders} are a stencil's branches. */
 public record FunctionProfile(
-        String name, Place place, Graph graph, Cut cut, int reads, int writes, int openLoops, List<Place> borders) {
+        String name,
+        Place place,
+        Graph graph,
+        Cut cut,
+        int reads,
+        int writes,
+        int openLoops,
+        boolean accumulates,
+        List<Place> borders) {
     public int inputs() {
         return graph.count(Graph.Kind.INPUT);
     }
@@ -22,6 +30,6 @@ public record FunctionProfile(
     public Advice.Kind mode() {
         return cut.width() < Math.min(inputs(), outputs())
                 ? Advice.Kind.MIXED
-                : outputs() < inputs() ? Advice.Kind.REVERSE : Advice.Kind.FORWARD;
+                : outputs() < inputs() + (accumulates ? 1 : 0) ? Advice.Kind.REVERSE : Advice.Kind.FORWARD;
     }
 }

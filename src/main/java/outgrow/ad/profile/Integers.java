@@ -116,17 +116,21 @@ final class Integers {
         Sum start = of(counter.operand(startsFirst ? 0 : 1));
         Value next = counter.operand(startsFirst ? 1 : 0);
         Sum limit = of(test.orElseThrow().operand(1));
-        boolean steps = (next.opcode() == Opcode.ADD || next.opcode() == Opcode.SUBTRACT)
-                && next.operand(0).equals(counter)
-                && next.operand(1).asNumber().isPresent();
-        if (!steps || !start.isConstant() || !limit.isConstant()) {
+        boolean adds = (next.opcode() == Opcode.ADD || next.opcode() == Opcode.SUBTRACT)
+                && next.operand(0).equals(counter);
+        boolean advances =
+                next.opcode() == Opcode.ELEMENT_POINTER && next.operand(0).equals(counter);
+        Sum stride = advances
+                ? offsetOf(next).plus(of(counter).times(-1))
+                : adds ? of(next.operand(1)).times(next.opcode() == Opcode.ADD ? 1 : -1) : fresh();
+        Sum distance = start.plus(limit.times(-1));
+        if (!stride.isConstant() || !distance.isConstant()) {
             return OptionalInt.empty();
         }
-        long step = next.operand(1).asNumber().getAsLong() * (next.opcode() == Opcode.ADD ? 1 : -1);
         boolean staysIfTrue = loop.contains(loop.header().successors().getFirst());
         Comparison comparison = test.orElseThrow().comparison();
         return IntStream.rangeClosed(0, most)
-                .filter(trips -> comparison.holds(start.constant() + trips * step, limit.constant()) != staysIfTrue)
+                .filter(trips -> comparison.holds(distance.constant() + trips * stride.constant(), 0) != staysIfTrue)
                 .findFirst();
     }
 }

@@ -107,6 +107,7 @@ public final class Profiler {
                         trace.reads(),
                         trace.writes(),
                         trace.openLoops(),
+                        trace.accumulates(),
                         Borders.along(module, flow, path)));
     }
 }

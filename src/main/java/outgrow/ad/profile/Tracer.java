@@ -30,7 +30,7 @@ import outgrow.llvm.Variable;
  */
 final class Tracer {
     /** {@code reads} and {@code writes} count as the source does: each parameter, load, store and return that matters. */
-    record Trace(Graph graph, int reads, int writes, int openLoops) {}
+    record Trace(Graph graph, int reads, int writes, int openLoops, boolean accumulates) {}
 
     /** A value that a location holds, and the store that put it there unless it is an input. */
     private record Cell(Optional<Integer> node, Optional<Value> store) {}
@@ -55,6 +55,7 @@ final class Tracer {
     private int steps;
     private int depth;
     private int deepest;
+    private boolean accumulates;
 
     private Tracer(IrModule module, ControlFlow flow, List<Block> path, boolean unrolls) {
         this.module = module;
@@ -88,7 +89,8 @@ final class Tracer {
         int writes = (int) tracer.accesses.stream()
                 .filter(access -> access.opcode() == Opcode.STORE || access.opcode() == Opcode.RETURN)
                 .count();
-        return new Trace(Graph.of(tracer.nodes), tracer.accesses.size() - writes, writes, tracer.deepest);
+        return new Trace(
+                Graph.of(tracer.nodes), tracer.accesses.size() - writes, writes, tracer.deepest, tracer.accumulates);
     }
 
     private void walk(int from, int to, Optional<Loop> current) {
@@ -119,13 +121,19 @@ final class Tracer {
             phisOf(loop.header()).forEach(phi -> integers.bind(phi, Integers.fresh()));
             deepest = Math.max(deepest, ++depth);
         }
+        int before = nodes.size();
         for (int trip = 0; trip < trips.orElse(1); trip++) {
             walk(from, to, Optional.of(loop));
             if (previous.successors().contains(loop.header())) {
                 enter(loop.header());
             }
         }
-        depth -= trips.isEmpty() ? 1 : 0;
+        if (trips.isEmpty()) {
+            depth--;
+            accumulates |= phisOf(loop.header()).stream()
+                            .anyMatch(phi -> nodeOf(phi, 0).orElse(-1) >= before)
+                    && nodes.subList(before, nodes.size()).stream().anyMatch(node -> node.kind() == Kind.INPUT);
+        }
     }
 
     private int sizeOf(int from, int to) {

@@ -149,6 +149,36 @@ int f(scalar x, scalar *field) {
     }
 
     @Test
+    void noFixChangesWhatTheProgramComputes() throws IOException {
+        String text = ALIAS + """
+#include <array>
+#include <cmath>
+#include <complex>
+#include <cstring>
+struct P { scalar x, y, z; };
+struct V { union { struct { scalar x, y; }; scalar v[2]; }; };
+struct A { scalar v; A(scalar x) : v(std::log(x)) {} static scalar log(scalar) { return 2; } };
+template <class T> T clip(T a) { double t = a; return t; }
+scalar f(std::array<scalar, 3> a, scalar *b, P p, P q) {
+    memcpy(b, a.data(), sizeof a);
+    memcpy(b, &p.x, sizeof(P));
+    memcpy(&q, &p, 3 * sizeof(scalar));
+    memset(b, 0, 4 * sizeof(float));
+    std::complex<double> z(*b, 1);
+    scalar exp = std::exp(*b);
+    return clip(exp) + clip(2.0) + std::max<double>(exp, 1);
+}
+""";
+        shell.write("subtle.cpp", text);
+        assertThat(Pattern.compile("subtle.cpp:(\\d+):\\d+: warning")
+                        .matcher(lint("--fix", "subtle.cpp").out())
+                        .results()
+                        .map(each -> Integer.valueOf(each.group(1))))
+                .containsExactly(7, 8, 9, 11, 12, 13, 14, 15, 16, 17);
+        assertThat(read("subtle.cpp")).isEqualTo(text);
+    }
+
+    @Test
     void noFileChangesUnlessAllCan() throws IOException {
         String text = ALIAS + "bool f(scalar x) { return x; }\n";
         shell.write("a.cpp", text);
@@ -205,7 +235,7 @@ double area(double r) { return (int)r * sizeof(double); }
         assertThat(shell.outgrow("ad", "lint", "--type", "double", "src/m.cpp").out())
                 .contains("src/m.cpp:5:32: warning: 'r' is cast to 'int'");
         assertThat(shell.outgrow("ad", "alias", "--type", "area", "src/m.cpp").err())
-                .contains("'area' already means something at src/m.h:3");
+                .contains("'area' already means something at src/m.cpp:5");
         for (int run = 0; run < 2; run++) {
             shell.outgrow("ad", "alias", "--type", "real", "src/m.cpp").expectSuccess();
             assertThat(read("src/m.h"))

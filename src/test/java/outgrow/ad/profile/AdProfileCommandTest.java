@@ -39,6 +39,8 @@ void scratch(int n, const double *a, const double *b, double *y) {
     y[1] = work[2] * work[3];
 }
 double largest(double a, double b, double c) { return std::max(std::max(a, b * b), c); }
+double total(int n, const double *x) { double s = 0; for (int i = 0; i < n; i++) s += x[i] * x[i]; return s; }
+double four(double (&x)[4]) { double s = 1; for (double v : x) s *= v; return s; }
 int counts(int n) { return n + 1; }
 """;
 
@@ -73,7 +75,9 @@ int counts(int n) { return n + 1; }
                         "stencil 3 1 1 reverse",
                         "gather 2 2 2 forward",
                         "scratch 6 3 3 reverse",
-                        "largest 3 1 1 reverse");
+                        "largest 3 1 1 reverse",
+                        "total 1 1 1 reverse",
+                        "four 4 1 1 reverse");
         assertThat(listed(report, "advice", "function", "kind"))
                 .contains(
                         "waist mixed",
