@@ -6,12 +6,13 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdint>
 #include <cstdio>
 #include <vector>
 
 namespace {
 
-enum Tape : short { WHOLE, TO_FLUXES, FROM_FLUXES };
+enum Tape : std::uint8_t { WHOLE, TO_FLUXES, FROM_FLUXES };
 
 using Column = std::array<double, LAYERS>;
 

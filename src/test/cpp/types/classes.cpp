@@ -20,8 +20,10 @@ struct Tag {};
 struct Point {
     double x = 0, y = 0;
 };
-struct Named : Tag, Point {
-    virtual ~Named() = default;
+struct Polymorphic {
+    virtual ~Polymorphic() = default;
+};
+struct Named final : Polymorphic, Tag, Point {
     std::string name;
     float weight = 0;
 };
