@@ -54,7 +54,7 @@ static void on_the_heap(size_t n) {
     READ(heat, (int)(2 * n), MPI_FLOAT);
     volatile size_t too_much = SIZE_MAX / 2;
     if (realloc(heat, too_much) == NULL) {
-        READ(heat, 1, MPI_INT); // type: `heat[0]` is float
+        READ(heat, 1, MPI_INT); // type: `larger[0]` is float
     }
     free(heat);
     char *text = strdup("as long as the block that was freed just now, to get its place");
