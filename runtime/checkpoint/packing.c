@@ -35,11 +35,11 @@ static bool has_zstd(void) {
 struct packer packer_open(const char *path, size_t bytes_to_compress) {
     int file = disk_open(path, O_WRONLY | O_CREAT | O_EXCL);
     int error = file < 0 ? errno : 0;
+    // Filling the page cache takes longer than a fast disk does, and memory may be short.
+    fcntl(file, F_SETFL, O_DIRECT);
     return (struct packer){file, error, mapping_anywhere(BATCH_BYTES + PIECE_BYTES),
                            .bytes_to_compress = bytes_to_compress, .compressor = has_zstd() ? new_compressor() : NULL};
 }
-
-void packer_go_direct(struct packer *packer) { fcntl(packer->file, F_SETFL, O_DIRECT); }
 
 // A direct write is refused if the file system cannot do it, or for the last, uneven batch.
 static void flush(struct packer *packer, size_t size) {

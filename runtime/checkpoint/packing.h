@@ -15,9 +15,6 @@ struct packer {
 // Compressing takes a core from the program, so it stops after so many bytes.
 struct packer packer_open(const char *path, size_t bytes_to_compress);
 
-// From here on nobody waits for the writes, so they may bypass the page cache, which spares the program's cores.
-void packer_go_direct(struct packer *packer);
-
 // Sets the piece's offset, stored size and checksum.
 void packer_add(struct packer *packer, struct piece *piece, const void *bytes);
 

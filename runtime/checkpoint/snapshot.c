@@ -116,7 +116,6 @@ void snapshot_take(uint64_t number, uint64_t previous, struct reader wanted) {
 }
 
 static int write_data(void) {
-    packer_go_direct(&packer);
     BUFFER_FOR_EACH(struct entry, entry, &entries) {
         if (entry->staged_at != NOT_STAGED && packer.error == 0) {
             const void *bytes = stage_get(&stage, entry->staged_at, entry->piece.size);
