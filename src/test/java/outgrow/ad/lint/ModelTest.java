@@ -32,7 +32,12 @@ class ModelTest {
     /** The test tools include the first. The others are used if CPATH and LIBRARY_PATH lead to them. */
     private static final Map<String, List<String>> LIBRARIES = Map.of(
             "ADOLC", List.of("-ladolc"),
-            "SACADO", List.of("-isystem/usr/include/trilinos", "-DOMPI_SKIP_MPICXX", "-ltrilinos_teuchoscore"),
+            "SACADO",
+                    List.of(
+                            "-isystem/usr/include/trilinos",
+                            "-DOMPI_SKIP_MPICXX",
+                            "-ltrilinos_teuchoscomm",
+                            "-ltrilinos_teuchoscore"),
             "CODIPACK", List.of(),
             "ADEPT", List.of("-ladept"),
             "CPPAD", List.of("-lcppad_lib"));
