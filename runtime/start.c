@@ -14,6 +14,7 @@
 #include "memory/spill.h"
 #include "memory/tokens.h"
 #include "memory/updates.h"
+#include "net/links.h"
 #include "net/transport.h"
 #include "netcdf/service.h"
 #include "openmp/block_writes.h"
@@ -36,7 +37,7 @@
 
 #define UNLIMITED_STACK_BYTES (16 * GIB)
 #define THREAD_STACK_BYTES (64 * MIB)
-enum { STATUS_MISUSE = 2 };
+enum { STATUS_MISUSE = 2, LINK_SECONDS = 30 };
 
 struct entry {
     int (*main)(int, char **, char **);
@@ -216,6 +217,9 @@ EXPORT int __wrap___libc_start_main(int (*main)(int, char **, char **), int argu
     netcdf_load();
     struct node node = transport_open();
     size_t stack_bytes = agree(fingerprint, stack_limit, node);
+    if (node.ranks < job.ranks) {
+        links_watch(settings.link_seconds > 0 ? settings.link_seconds : LINK_SECONDS);
+    }
     outset = checkpoint_recover(fingerprint, arguments);
     if (!outset.may_start) {
         refuse_to_start(EXIT_FAILURE);

@@ -8,6 +8,11 @@ conda_prefix=$cache/tools
 # What conda installed comes last, so that a cluster's own MPI and netCDF win.
 PATH=$PATH:$conda_prefix/bin
 
+# In the C locale, or one that is not installed, Java cannot open a path with an accent.
+if [[ $(locale charmap 2>&1) =~ ANSI_X3|LC_ && $(LC_ALL=C.UTF-8 locale charmap 2>/dev/null) == UTF-8 ]] 2>/dev/null; then
+    export LC_ALL=C.UTF-8
+fi
+
 # The packages for each need: Debian's, then conda-forge's.
 declare -A debian_packages=(
     [java]='openjdk-25-jdk-headless'
@@ -132,8 +137,19 @@ conda_command() {
     done
 }
 
+# Debian 12 has LLVM 22 only in its security suite, which a minimal system leaves out. Mirrors keep it beside the main one.
+# shellcheck disable=SC2016 # $(REPO_URI) is apt's
+security_suite_command() {
+    local mirror
+    have apt-get && grep -qsx VERSION_CODENAME=bookworm /etc/os-release || return 0
+    apt-get indextargets --no-release-info 'Release: bookworm-security' | grep . >/dev/null && return 0
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' | sed -n '\|/debian/$|{p;q}')
+    [[ -z $mirror ]] || printf 'echo deb %q bookworm-security main >/etc/apt/sources.list.d/security.list && ' "${mirror%/}-security"
+}
+
 debian_command() {
     local need
+    security_suite_command
     printf 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install --yes'
     for need; do
         printf ' %s' "${debian_packages[$need]}"

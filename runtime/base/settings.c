@@ -63,10 +63,18 @@ static bool read_checkpoint(const char *value, struct settings *into) {
     return read_path(value, into->checkpoint_directory);
 }
 
-static bool read_checkpoint_seconds(const char *value, struct settings *into) {
+static bool parse_seconds(const char *text, double *seconds) {
     char *after = NULL;
-    into->checkpoint_seconds = strtod(value, &after);
-    return into->checkpoint_seconds > 0 && into->checkpoint_seconds < 1e9 && *skip_blanks(after) == '\0';
+    *seconds = strtod(text, &after);
+    return *seconds > 0 && *seconds < 1e9 && *skip_blanks(after) == '\0';
+}
+
+static bool read_checkpoint_seconds(const char *value, struct settings *into) {
+    return parse_seconds(value, &into->checkpoint_seconds);
+}
+
+static bool read_link_seconds(const char *value, struct settings *into) {
+    return parse_seconds(value, &into->link_seconds);
 }
 
 static bool read_pages(const char *value, struct settings *into) {
@@ -173,6 +181,7 @@ static const struct setting {
     {"OUTGROW_FOOTPRINTS", read_footprints, "on, off or check"},
     {"OUTGROW_SMALL_REGIONS", read_small_regions, "auto, spread or gather"},
     {"OUTGROW_OVERLAP", read_overlap, "auto, always or never"},
+    {"OUTGROW_LINK_TIMEOUT", read_link_seconds, "a number of seconds, such as 300"},
     {"OUTGROW_COMPRESS", read_rules, NULL},
     {"OUTGROW_NETCDF_SMALL", read_netcdf_small, "a size such as 2M"},
     {"OUTGROW_NETCDF_FORMAT", read_netcdf_format, "keep or netcdf4"},

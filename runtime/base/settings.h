@@ -36,7 +36,7 @@ struct settings {
     size_t trace_bytes;
     struct counter_choice counters[HARDWARE_COUNTERS];
     char checkpoint_directory[PATH_MAX], local_directory[PATH_MAX];
-    double checkpoint_seconds;
+    double checkpoint_seconds, link_seconds;
     const char *compression_rules; // valid on rank 0 only
     size_t netcdf_small_bytes;
     bool upgrade_netcdf;

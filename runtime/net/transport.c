@@ -16,6 +16,7 @@
 // announced by its size alone.
 #define POSTED_BYTES (64 * KIB)
 enum { TAG_MESSAGE, TAG_ANNOUNCEMENT, TAG_LONG_MESSAGE, TAG_CARGO };
+enum { MOST_CPUS = 8192 }; // Linux's limit
 
 struct send {
     MPI_Request request;
@@ -35,12 +36,11 @@ static struct node survey_node(void) {
     MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &neighbours);
     struct node node;
     MPI_Comm_size(neighbours, &node.ranks);
-    cpu_set_t cores;
-    CPU_ZERO(&cores);
-    sched_getaffinity(0, sizeof cores, &cores);
-    node.own_cores = CPU_COUNT(&cores);
-    MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, neighbours);
-    node.cores = CPU_COUNT(&cores);
+    cpu_set_t cores[MOST_CPUS / CPU_SETSIZE] = {0};
+    sched_getaffinity(0, sizeof cores, cores);
+    node.own_cores = CPU_COUNT_S(sizeof cores, cores);
+    MPI_Allreduce(MPI_IN_PLACE, cores, sizeof cores, MPI_BYTE, MPI_BOR, neighbours);
+    node.cores = CPU_COUNT_S(sizeof cores, cores);
     MPI_Comm_free(&neighbours);
     return node;
 }
@@ -74,6 +74,24 @@ static int start_mpi(void) {
     return provided;
 }
 
+// Started by another MPI's launcher, each process takes itself for the whole job, and all write the same files.
+static void refuse_foreign_launcher(void) {
+    // The innermost launcher comes first.
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const char *started = getenv(sizes[i]);
+        if (started != NULL && strtol(started, NULL, 10) > 1) {
+            fail("%s processes were started, but this program's MPI sees only one. Use the mpirun of the MPI that it "
+                 "was "
+                 "linked with, or give srun the right --mpi=. If separate runs are meant, unset %s.",
+                 started, sizes[i]);
+        }
+        if (started != NULL) {
+            return;
+        }
+    }
+}
+
 struct node transport_open(void) {
     int provided = start_mpi();
     world = MPI_COMM_WORLD;
@@ -82,6 +100,9 @@ struct node transport_open(void) {
     MPI_Comm_size(world, &job.ranks);
     if (provided < MPI_THREAD_SERIALIZED) {
         fail("this MPI does not support MPI_THREAD_SERIALIZED. Rebuild the program with one that does.");
+    }
+    if (job.ranks == 1) {
+        refuse_foreign_launcher();
     }
     if (job.ranks > MAX_RANKS) {
         fail("%d ranks are more than the %d that Outgrow supports. Use fewer ranks with more threads each.", job.ranks,
@@ -113,16 +134,20 @@ static void finish_sends(void) {
     sends.size = kept * sizeof *all;
 }
 
-static struct send *start_send(int to, const void *bytes, size_t size, int tag) {
+static int as_count(size_t size) {
     if (size > INT_MAX) {
         fail("%s would have to travel in one message, and the limit is 2 GiB. Is a reduction's array that large?",
              size_text(size).text);
     }
+    return (int)size;
+}
+
+static struct send *start_send(int to, const void *bytes, size_t size, int tag) {
     counters.bytes_sent += size;
     TRACE(recorder_count_message(to, 0, size));
     struct send *send = buffer_extend(&sends, sizeof *send);
     *send = (struct send){0};
-    MPI_Isend(bytes, (int)size, MPI_BYTE, to, tag, tag >= TAG_LONG_MESSAGE ? bulk : world, &send->request);
+    MPI_Isend(bytes, as_count(size), MPI_BYTE, to, tag, tag >= TAG_LONG_MESSAGE ? bulk : world, &send->request);
     return send;
 }
 
@@ -186,10 +211,14 @@ bool transport_receive(struct buffer *message, int *from) {
     return true;
 }
 
-void transport_broadcast(void *bytes, size_t size) { MPI_Bcast(bytes, (int)size, MPI_BYTE, 0, world); }
+void transport_broadcast(void *bytes, size_t size) { MPI_Bcast(bytes, as_count(size), MPI_BYTE, 0, world); }
 
 void transport_gather(const void *own, void *all, size_t size_each) {
-    MPI_Gather(own, (int)size_each, MPI_BYTE, all, (int)size_each, MPI_BYTE, 0, world);
+    MPI_Gather(own, as_count(size_each), MPI_BYTE, all, as_count(size_each), MPI_BYTE, 0, world);
+}
+
+void transport_gather_everywhere(const void *own, void *all, size_t size_each) {
+    MPI_Allgather(own, as_count(size_each), MPI_BYTE, all, as_count(size_each), MPI_BYTE, world);
 }
 
 size_t transport_minimum(size_t own) {
@@ -198,7 +227,7 @@ size_t transport_minimum(size_t own) {
 }
 
 void transport_begin_maximum(int64_t *values, size_t count) {
-    MPI_Iallreduce(MPI_IN_PLACE, values, (int)count, MPI_INT64_T, MPI_MAX, bulk, &maximum);
+    MPI_Iallreduce(MPI_IN_PLACE, values, as_count(count), MPI_INT64_T, MPI_MAX, bulk, &maximum);
 }
 
 bool transport_has_maximum(void) {

@@ -33,6 +33,7 @@ bool transport_receive(struct buffer *message, int *from);
 // Collective operations, for the start and the end of the job. Rank 0 is the root.
 void transport_broadcast(void *bytes, size_t size);
 void transport_gather(const void *own, void *all, size_t size_each);
+void transport_gather_everywhere(const void *own, void *all, size_t size_each);
 size_t transport_minimum(size_t own);
 
 // Collective, and one at a time: replaces each value with its maximum over all ranks.

@@ -95,6 +95,29 @@ class BuildSystemsTest {
         assertThat(trapped.err()).contains("rank 1 crashed: Floating point exception", "main.f90:7");
     }
 
+    /** The compiler notes each time that the runtime is built. The other MPI is the usual one behind a wrapper. */
+    @Test
+    void parallelMakeBuildsTheRuntimeOnceForEachMpi() {
+        shell.write("bin/mpicc", "#!/bin/sh\nexec mpicc \"$@\"\n").toFile().setExecutable(true);
+        shell.write("bin/compiler", """
+                        #!/bin/sh
+                        case $* in */runtime/start.c*) echo built >>builds ;; esac
+                        case $* in *-std=c11*) set -- "$@" -O0 ;; esac # quicker
+                        exec "$REAL_CLANG" "$@"
+                        """).toFile().setExecutable(true);
+        shell.write("Makefile", "all: a b c\na b c: main.c ; $(CC) $< -o $@\n");
+        shell.write("main.c", "int main(void) { return 7; }");
+        Shell fresh = shell.with("OUTGROW_CACHE", shell.directory().resolve("cache"))
+                .with("OUTGROW_CLANG", "bin/compiler")
+                .with("REAL_CLANG", Shell.CLANG)
+                .with("CC", Shell.ROOT.resolve("outgrow-cc"));
+        fresh.run("make", "-j3").expectSuccess();
+        assertThat(shell.directory().resolve("builds")).hasContent("built");
+        fresh.with("OUTGROW_MPICC", "bin/mpicc").run("make", "-B", "c").expectSuccess();
+        assertThat(shell.directory().resolve("builds")).hasContent("built\nbuilt");
+        assertThat(shell.run("./c").status()).isEqualTo(7);
+    }
+
     @Test
     void aFunctionNamedLikeAnIntrinsicMayWrite() {
         shell.write("smax.c", "void smax(int *cell, int value) { *cell = value; }");

@@ -31,6 +31,30 @@ class ClusterTest {
                         shell.with("OMP_NUM_THREADS", 3).run(cg.stock(), 50, 20).expectSuccess());
     }
 
+    /** One rank is silent for longer than the timeout, which is no reason to stop. Then the link between them goes. */
+    @Test
+    void aCutLinkEndsTheJob() {
+        Shell shell = Shell.in(directory).with("OUTGROW_LINK_TIMEOUT", 2);
+        shell.write("cut.c", """
+                #include <stdio.h>
+                #include <stdlib.h>
+                int main(void) {
+                    for (volatile int step = 0;; step++) {
+                #pragma omp parallel
+                        __asm__ volatile("");
+                        if (step == 1) system("rank=$PPID; kill -STOP $rank; sleep 4; kill -CONT $rank");
+                        if (step == 2) puts("survived"), fflush(stdout), system("ip route add blackhole 10.77.0.2");
+                    }
+                }
+                """);
+        shell.outgrow("cc", "cut.c").expectSuccess();
+        Outcome outcome = shell.run(CLUSTER, shell.directory().resolve("a.out"));
+        assumeTrue(outcome.status() != SKIPPED, outcome.err());
+        assertThat(outcome.out()).isEqualTo("survived\n");
+        assertThat(outcome.err()).containsPattern("the link to node(1, which runs rank 0|2, which runs rank 1), has been dead");
+        assertThat(outcome.status()).isEqualTo(1);
+    }
+
     @Test
     void aBadRateIsMisuse() {
         Outcome outcome = Shell.in(directory).run(CLUSTER, "--rate", "fast", "true");

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
+import outgrow.testing.Subject;
 
 /** The commands, as a user or a makefile types them. */
 class CommandLineTest {
@@ -154,6 +155,24 @@ class CommandLineTest {
         Outcome outcome = shell.outgrow(List.of(arguments.split(" ")));
         assertThat(outcome.status()).isEqualTo(2);
         assertThat(outcome.err()).contains(message);
+    }
+
+    @Test
+    void theLauncherOfAnotherMpiIsNoticed() {
+        Outcome outcome = shell.with("SLURM_STEP_NUM_TASKS", 4)
+                .run(Subject.of("bench/workloads/cg.c").distributed(), 10, 2);
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(outcome.err()).contains("4 processes were started, but this program's MPI sees only one");
+    }
+
+    @Test
+    void accentsNeedNoLocale() {
+        shell.write("Größe/é.c", ECHO);
+        assertThat(shell.with("LC_ALL", "C")
+                        .withInput("hello")
+                        .run(Shell.ROOT.resolve("outgrow"), "run", "-n", 2, "Größe/é.c")
+                        .expectSuccess())
+                .isEqualTo("2 hello");
     }
 
     @Test

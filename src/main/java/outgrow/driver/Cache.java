@@ -1,10 +1,14 @@
 package outgrow.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -42,7 +46,43 @@ final class Cache {
         }
     }
 
-    /** Several compilers may build the same thing at once, so each works apart and then moves its result into place. */
+    /** Builds in an empty directory, and returns the finished file. */
+    interface Recipe {
+        Path build(Path scratch) throws IOException;
+    }
+
+    /**
+     * Returns the product, after building it if it is missing. Of the many compilers that {@code make -j} starts, one
+     * builds and the others wait. Nobody sees half a product, even where the file system has no locks.
+     */
+    static synchronized Path provide(Environment environment, Path product, Recipe recipe) throws IOException {
+        if (Files.exists(product)) {
+            return product;
+        }
+        try (TemporaryDirectory scratch = scratchIn(environment, product.resolveSibling(""));
+                FileChannel lock =
+                        FileChannel.open(product.resolveSibling("." + product.getFileName() + ".lock"), CREATE, WRITE)) {
+            awaitTurn(lock);
+            if (!Files.exists(product)) {
+                publish(recipe.build(scratch.path()), product);
+            }
+        }
+        return product;
+    }
+
+    /** For what belongs with a product. The product comes last, so it tells that all is there. */
+    static void publish(Path file, Path place) throws IOException {
+        Files.move(file, place, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static void awaitTurn(FileChannel lock) {
+        try {
+            lock.lock();
+        } catch (IOException _) {
+            // Lustre is often mounted without locks. Each compiler then builds its own.
+        }
+    }
+
     static TemporaryDirectory scratchIn(Environment environment, Path directory) {
         try {
             return TemporaryDirectory.within(directory);

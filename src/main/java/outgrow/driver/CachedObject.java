@@ -3,7 +3,6 @@ package outgrow.driver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -19,31 +18,30 @@ record CachedObject(Environment environment, Clang clang, Mpi mpi) {
         // An MPI that is upgraded in place shows in its wrapper's date.
         String key = Cache.keyOf(environment, List.of(compile, files, mpi, Files.getLastModifiedTime(mpi.wrapper())));
         Path object = environment.cache().resolve("runtime").resolve(key).resolve(name);
-        if (!Files.exists(object)) {
-            build(compile, files, object);
-        }
-        return object;
+        return Cache.provide(environment, object, scratch -> build(compile, files, scratch));
     }
 
-    private void build(Command compile, List<Path> files, Path object) throws IOException {
+    private Path build(Command compile, List<Path> files, Path scratch) {
         Path objcopy = clang.tool("objcopy", environment)
                 .orElseThrow(() -> Failure.of("objcopy was not found", "Install binutils, or LLVM's tools."));
-        try (TemporaryDirectory scratch = Cache.scratchIn(environment, object.resolveSibling(""))) {
-            List<String> parts = IntStream.range(0, files.size())
-                    .parallel()
-                    .mapToObj(i -> {
-                        String part = scratch.path().resolve(i + ".o").toString();
-                        compile.with("-c", files.get(i).toString(), "-o", part).runOrFail();
-                        return part;
-                    })
-                    .toList();
-            Path whole = scratch.path().resolve("whole.o");
-            clang.command()
-                    .with("-r", "-nostdlib", "-o", whole.toString())
-                    .with(parts)
-                    .runOrFail();
-            Command.of(objcopy).with("--localize-hidden", whole.toString()).runOrFail();
-            Files.move(whole, object, StandardCopyOption.ATOMIC_MOVE);
-        }
+        Path whole = scratch.resolve("whole.o");
+        clang.command()
+                .with("-r", "-nostdlib", "-o", whole.toString())
+                .with(compileEach(compile, files, scratch))
+                .runOrFail();
+        Command.of(objcopy).with("--localize-hidden", whole.toString()).runOrFail();
+        return whole;
+    }
+
+    /** On all cores. Returns the objects. */
+    static List<String> compileEach(Command compile, List<Path> sources, Path scratch) {
+        return IntStream.range(0, sources.size())
+                .parallel()
+                .mapToObj(i -> {
+                    String object = scratch.resolve(i + ".o").toString();
+                    compile.with("-c", sources.get(i).toString(), "-o", object).runOrFail();
+                    return object;
+                })
+                .toList();
     }
 }

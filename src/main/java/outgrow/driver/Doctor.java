@@ -132,8 +132,7 @@ public final class Doctor {
         hosts.filter(named -> !named.isEmpty())
                 .ifPresent(named ->
                         placement.addAll(List.of(underSlurm ? "--nodelist" : "-host", String.join(",", named))));
-        try (TemporaryDirectory scratch =
-                TemporaryDirectory.within(environment.cache().resolve("programs"))) {
+        try (TemporaryDirectory scratch = TemporaryDirectory.forPrograms(environment)) {
             Path source = Files.writeString(scratch.path().resolve("trial.c"), TRIAL);
             Path program = launcher.build(List.of(source.toString()), scratch.path());
             Command.Result result = launcher.mpirun()

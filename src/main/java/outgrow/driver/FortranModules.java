@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -83,19 +82,13 @@ record FortranModules(Environment environment, Path flang, boolean distributed) 
     }
 
     private Path built(Library library, Path directory) throws IOException {
-        Path archive = directory.resolve(library.archive());
-        if (!Files.exists(archive)) {
-            try (TemporaryDirectory scratch = Cache.scratchIn(environment, directory)) {
-                build(library, scratch.path());
-                for (String module : library.modules.split("\\|", -1)) {
-                    String name = module + ".mod";
-                    Files.move(scratch.path().resolve(name), directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-                }
-                // The archive comes last, since it tells other compilers that all is there.
-                Files.move(scratch.path().resolve(library.archive()), archive, StandardCopyOption.ATOMIC_MOVE);
+        return Cache.provide(environment, directory.resolve(library.archive()), scratch -> {
+            build(library, scratch);
+            for (String module : library.modules.split("\\|", -1)) {
+                Cache.publish(scratch.resolve(module + ".mod"), directory.resolve(module + ".mod"));
             }
-        }
-        return archive;
+            return scratch.resolve(library.archive());
+        });
     }
 
     private void build(Library library, Path scratch) throws IOException {

@@ -11,14 +11,15 @@ import outgrow.diagnostics.Failure;
 
 /** {@code outgrow run}: builds a program if it is given as source, and starts it with mpirun. */
 public record Launcher(Environment environment, int ranks, OptionalInt threads) {
+    /** As in the runtime. */
+    private static final long LINK_SECONDS = 30;
+
     /** {@code what} is one program, or else sources and compiler flags. Returns the program's exit status. */
     public int run(List<String> what, List<String> programArguments) throws IOException {
         if (Language.ofSources(what).isEmpty()) {
             return new Command(command(existingProgram(what), programArguments)).run();
         }
-        // Not in /tmp, which the other nodes of a cluster do not see.
-        try (TemporaryDirectory scratch =
-                TemporaryDirectory.within(environment.cache().resolve("programs"))) {
+        try (TemporaryDirectory scratch = TemporaryDirectory.forPrograms(environment)) {
             return new Command(command(build(what, scratch.path()), programArguments)).run();
         }
     }
@@ -115,6 +116,7 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
                 .isPresent()) {
             // Without the second, Open MPI lingers for seconds after a rank has failed.
             command = command.with("--oversubscribe", "--mca", "odls_base_sigkill_timeout", "0");
+            command = command.with(keepaliveFlags());
             if (System.getProperty("user.name").equals("root")) {
                 command = command.with("--allow-run-as-root");
             }
@@ -122,7 +124,19 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
                 command = command.with("--bind-to", "none"); // or a rank's threads would share one core
             }
         }
-
         return command;
+    }
+
+    /** mpirun must miss a lost node before the ranks do. Afterwards it would try for many minutes to stop that node. */
+    private List<String> keepaliveFlags() {
+        long timeout = environment
+                .get("OUTGROW_LINK_TIMEOUT")
+                .map(text -> text.strip().replaceFirst("\\..*", ""))
+                .filter(text -> text.matches("\\d{1,9}"))
+                .map(Long::parseLong)
+                .orElse(LINK_SECONDS);
+        String interval = Integer.toString(Math.clamp(timeout / 6, 1, Short.MAX_VALUE));
+        String name = "oob_tcp_keepalive_";
+        return List.of("--mca", name + "time", interval, "--mca", name + "intvl", interval, "--mca", name + "probes", "3");
     }
 }

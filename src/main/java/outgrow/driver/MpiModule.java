@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -46,32 +45,20 @@ record MpiModule(Environment environment, Path flang) {
                                 Files.getLastModifiedTime(original),
                                 flang,
                                 Files.getLastModifiedTime(flang))));
-        if (!Files.exists(directory.resolve(MODULE))) {
-            build(original, directory);
-        }
+        Cache.provide(environment, directory.resolve(MODULE), scratch -> build(original, scratch, directory));
         return List.of("-I" + directory, "-I" + original.getParent());
     }
 
-    private void build(Path original, Path directory) throws IOException {
-        try (TemporaryDirectory temporary = Cache.scratchIn(environment, directory)) {
-            Path scratch = temporary.path();
-            Files.writeString(
-                    scratch.resolve(HEADER),
-                    Files.readString(original, ISO_8859_1).replaceAll("(?im)^ *include .mpif-sizeof.*$", ""),
-                    ISO_8859_1);
-            Path source = Files.writeString(scratch.resolve("mpi.f90"), "module mpi\n  include 'mpif.h'\nend module\n");
-            Command.of(flang)
-                    .with(
-                            "-w",
-                            "-fsyntax-only",
-                            "-I" + original.getParent(),
-                            "-J",
-                            scratch.toString(),
-                            source.toString())
-                    .runOrFail();
-            for (String name : List.of(HEADER, MODULE)) {
-                Files.move(scratch.resolve(name), directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-            }
-        }
+    private Path build(Path original, Path scratch, Path directory) throws IOException {
+        Files.writeString(
+                scratch.resolve(HEADER),
+                Files.readString(original, ISO_8859_1).replaceAll("(?im)^ *include .mpif-sizeof.*$", ""),
+                ISO_8859_1);
+        Path source = Files.writeString(scratch.resolve("mpi.f90"), "module mpi\n  include 'mpif.h'\nend module\n");
+        Command.of(flang)
+                .with("-w", "-fsyntax-only", "-I" + original.getParent(), "-J", scratch.toString(), source.toString())
+                .runOrFail();
+        Cache.publish(scratch.resolve(HEADER), directory.resolve(HEADER));
+        return scratch.resolve(MODULE);
     }
 }

@@ -3,7 +3,6 @@ package outgrow.driver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -61,12 +60,10 @@ public final class MpiTracer {
                 .cache()
                 .resolve("tracer")
                 .resolve(Cache.keyOf(environment, List.of(compile, Files.getLastModifiedTime(mpi.wrapper()))));
-        if (!Files.exists(directory.resolve(LIBRARY))) {
-            try (TemporaryDirectory scratch = Cache.scratchIn(environment, directory)) {
-                compile.with("-o", scratch.path().resolve(LIBRARY).toString()).runOrFail();
-                Files.move(scratch.path().resolve(LIBRARY), directory.resolve(LIBRARY), StandardCopyOption.ATOMIC_MOVE);
-            }
-        }
+        Cache.provide(environment, directory.resolve(LIBRARY), scratch -> {
+            compile.with("-o", scratch.resolve(LIBRARY).toString()).runOrFail();
+            return scratch.resolve(LIBRARY);
+        });
         return directory;
     }
 }

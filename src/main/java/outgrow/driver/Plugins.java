@@ -1,9 +1,9 @@
 package outgrow.driver;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +16,17 @@ public final class Plugins {
     public static final String SEARCH_PATH = "HDF5_PLUGIN_PATH";
 
     private static final List<String> FILTERS = List.of("bounded", "zstd", "bzip2", "blosc");
+
+    private static final List<String> TOOL_SOURCES = List.of(
+            "codec/conventions.c",
+            "codec/classic_header.c",
+            "codec/tool/interface.c",
+            "base/rules.c",
+            "base/sizes.c",
+            "base/report.c");
+
+    /** Starts the name of the file that tells which sources the plugins were built from. */
+    private static final String STAMP = ".built-from";
 
     /** Setting the search path hides the directories that HDF5 would otherwise look in. */
     private static final List<String> USUAL_DIRECTORIES =
@@ -67,66 +78,49 @@ public final class Plugins {
                         "netCDF 4.9 or later was not found",
                         "Set OUTGROW_NC_CONFIG, or run: apt-get install libnetcdf-dev"));
         Path directory = environment.cache().resolve("tool").resolve(Cache.keyOf(environment, List.of(netcdf)));
-        Path library = directory.resolve("liboutgrow-tool.so");
-        if (!Files.exists(library)) {
-            Path runtime = environment.home().resolve("runtime");
-            try (TemporaryDirectory scratch = Cache.scratchIn(environment, directory)) {
-                List<Path> more = Stream.of(
-                                "codec/conventions.c",
-                                "codec/classic_header.c",
-                                "codec/tool/interface.c",
-                                "base/rules.c",
-                                "base/sizes.c",
-                                "base/report.c")
-                        .map(runtime::resolve)
-                        .toList();
-                List<String> objects = new ArrayList<>(objectsOfFilters(environment, scratch.path()));
-                objects.addAll(compile(environment, more, netcdf.compileFlags(), scratch.path()));
-                link(
-                        environment,
-                        objects,
-                        Stream.concat(netcdf.linkFlags().stream(), Stream.of("-lnetcdf"))
-                                .toList(),
-                        scratch.path(),
-                        library);
-            }
-        }
-        return library;
+        return Cache.provide(environment, directory.resolve("liboutgrow-tool.so"), scratch -> {
+            List<Path> sources = Stream.concat(
+                            filterSources(environment).stream(),
+                            TOOL_SOURCES.stream().map(environment.home().resolve("runtime")::resolve))
+                    .toList();
+            List<String> objects =
+                    CachedObject.compileEach(compiler(environment).with(netcdf.compileFlags()), sources, scratch);
+            List<String> flags = new ArrayList<>(netcdf.linkFlags());
+            flags.add("-lnetcdf");
+            return link(environment, objects, flags, scratch);
+        });
     }
 
     /** The directory keeps its name across versions, since users put it in their start-up files. */
     private static Path built(Environment environment) throws IOException {
         Path directory = environment.cache().resolve("plugins");
-        Path stamp = directory.resolve(".built-from");
-        String key = Cache.keyOf(environment, List.of());
-        if (!Files.exists(stamp) || !Files.readString(stamp).equals(key)) {
-            try (TemporaryDirectory scratch = Cache.scratchIn(environment, directory)) {
-                List<String> objects = objectsOfFilters(environment, scratch.path());
-                for (String filter : FILTERS) {
-                    Path plugin = directory.resolve("liboutgrow-" + filter + ".so");
-                    link(
-                            environment,
-                            objects,
-                            List.of("-DPLUGIN_FILTER=" + filter + "_filter"),
-                            scratch.path(),
-                            plugin);
+        Path stamp = directory.resolve(STAMP + Cache.keyOf(environment, List.of()));
+        Cache.provide(environment, stamp, scratch -> {
+            List<String> objects = CachedObject.compileEach(compiler(environment), filterSources(environment), scratch);
+            for (String filter : FILTERS) {
+                Cache.publish(
+                        link(environment, objects, List.of("-DPLUGIN_FILTER=" + filter + "_filter"), scratch),
+                        directory.resolve("liboutgrow-" + filter + ".so"));
+            }
+            try (DirectoryStream<Path> outdated = Files.newDirectoryStream(directory, STAMP + "*")) {
+                for (Path other : outdated) {
+                    Files.deleteIfExists(other);
                 }
             }
-            Files.writeString(stamp, key);
-        }
+            return Files.createFile(scratch.resolve(STAMP));
+        });
         return directory;
     }
 
-    private static List<String> objectsOfFilters(Environment environment, Path scratch) throws IOException {
+    private static List<Path> filterSources(Environment environment) throws IOException {
         Path codec = environment.home().resolve("runtime/codec");
-        List<Path> sources = Stream.concat(
+        return Stream.concat(
                         Stream.of("bounded_filter.c", "zstd.c", "bzip2.c", "blosc.c")
                                 .map(codec::resolve),
                         Cache.runtimeFiles(environment).stream()
                                 .filter(file -> file.startsWith(codec.resolve("bounded"))
                                         && file.toString().endsWith(".c")))
                 .toList();
-        return compile(environment, sources, List.of(), scratch);
     }
 
     private static Command compiler(Environment environment) {
@@ -136,23 +130,8 @@ public final class Plugins {
                 .with("-I" + environment.home().resolve("runtime"), Cache.installedLibrariesFlag(environment));
     }
 
-    private static List<String> compile(Environment environment, List<Path> sources, List<String> flags, Path scratch) {
-        return sources.parallelStream()
-                .map(source -> {
-                    String object = scratch.resolve(source.getFileName() + ".o").toString();
-                    compiler(environment)
-                            .with(flags)
-                            .with("-c", source.toString(), "-o", object)
-                            .runOrFail();
-                    return object;
-                })
-                .toList();
-    }
-
-    private static void link(
-            Environment environment, List<String> objects, List<String> flags, Path scratch, Path library)
-            throws IOException {
-        Path fresh = scratch.resolve("library");
+    private static Path link(Environment environment, List<String> objects, List<String> flags, Path scratch) {
+        Path library = scratch.resolve("library");
         compiler(environment)
                 .with(
                         "-shared",
@@ -160,8 +139,8 @@ public final class Plugins {
                         environment.home().resolve("runtime/codec/filters.c").toString())
                 .with(objects)
                 .with(flags)
-                .with("-ldl", "-lm", "-o", fresh.toString())
+                .with("-ldl", "-lm", "-o", library.toString())
                 .runOrFail();
-        Files.move(fresh, library, StandardCopyOption.ATOMIC_MOVE);
+        return library;
     }
 }

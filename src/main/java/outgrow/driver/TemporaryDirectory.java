@@ -11,6 +11,11 @@ public record TemporaryDirectory(Path path) implements AutoCloseable {
         return within(Path.of(System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir"))));
     }
 
+    /** For a program that is built only to be run. Not in /tmp, which the other nodes of a cluster do not see. */
+    public static TemporaryDirectory forPrograms(Environment environment) {
+        return Cache.scratchIn(environment, environment.cache().resolve("programs"));
+    }
+
     public static TemporaryDirectory within(Path parent) throws IOException {
         return new TemporaryDirectory(Files.createTempDirectory(Files.createDirectories(parent), "outgrow-")
                 .toAbsolutePath());

@@ -26,9 +26,7 @@ public record Survey(
     }
 
     public Machine run() throws IOException {
-        // Not in /tmp, which the other hosts do not see.
-        try (TemporaryDirectory scratch =
-                TemporaryDirectory.within(environment.cache().resolve("programs"))) {
+        try (TemporaryDirectory scratch = TemporaryDirectory.forPrograms(environment)) {
             Bench bench = new Bench(new Tools(environment), effort, scratch.path());
             Noise.ofOtherWork(bench.topology.cores()).ifPresent(bench.warnings::add);
             begin(1, "network");

@@ -30,6 +30,8 @@ public record Shell(Path directory, Map<String, String> settings, String input) 
                             ROOT.resolve("target/outgrow.jar"))
                     : List.of("-cp", System.getProperty("java.class.path"), "outgrow.cli.Main")));
 
+    public static final String CLANG = System.getenv().getOrDefault("OUTGROW_CLANG", "clang-22");
+
     private static final int TIME_LIMIT_SECONDS = 120;
 
     /** Lets Open MPI 4 and 5 run anywhere, and keeps them on this machine. */
@@ -71,7 +73,7 @@ public record Shell(Path directory, Map<String, String> settings, String input) 
 
     /** Stock clang with its own OpenMP. */
     public Outcome clang(Object... words) {
-        return run(System.getenv().getOrDefault("OUTGROW_CLANG", "clang-22"), List.of(words));
+        return run(CLANG, List.of(words));
     }
 
     public Outcome mpirun(int ranks, Object... words) {
