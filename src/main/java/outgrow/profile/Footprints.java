@@ -97,7 +97,7 @@ final class Footprints {
         if (record.kind == Kind.LOOP && thread == 0) {
             loopOf(record).runs++;
             loopOf(record).noteRun(record.count, record.meeting);
-        } else if (record.kind == Kind.TOUCH && touches.size() < MOST_TOUCHES) {
+        } else if (record.kind == Kind.TOUCH && !hasTooManyPieces()) {
             Loop loop = loopOf(record);
             Map<Variable, Volume> run = loop.recorded.computeIfAbsent(record.count, _ -> new HashMap<>());
             variables
@@ -116,10 +116,14 @@ final class Footprints {
         }
     }
 
+    boolean hasTooManyPieces() {
+        return touches.size() >= MOST_TOUCHES;
+    }
+
     /** Empty if there were too many pieces to follow. */
     Map<Key, Volume> volumes() {
         Map<Key, Volume> volumes = new HashMap<>();
-        if (touches.size() >= MOST_TOUCHES) {
+        if (hasTooManyPieces()) {
             return volumes;
         }
         // Without a race, nothing is read between the same two barriers in which another rank writes it.

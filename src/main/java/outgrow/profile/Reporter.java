@@ -94,6 +94,10 @@ public record Reporter(Environment environment, boolean weak, Optional<Machine> 
                     analysis.usage().gatheredRegions + " of " + analysis.usage().regions
                             + " regions were too small to spread, and ran on rank 0 alone. OUTGROW_SMALL_REGIONS=spread shows what spreading them costs.");
         }
+        if (analysis.hasTooManyPieces()) {
+            warnings.add(
+                    "The loops' footprints are in too many pieces, so local and remote bytes are left out. Profile a smaller case.");
+        }
         double inMpi =
                 Ledger.ratio((double) analysis.usage().samplesInMpi, (double) analysis.usage().samples.values().stream()
                         .mapToLong(Long::longValue)
