@@ -14,8 +14,11 @@ static struct grid_timer *grid_timers;
 static void grid_report(void) {
     extern int(dprintf)(int, const char *, ...);
     for (const struct grid_timer *timer = grid_timers; timer != 0; timer = timer->next) {
-        (dprintf)(2, "outgrow: loop %s: %ld calls, %.6f s, %.2f GB/s\n", timer->name, timer->calls, timer->seconds,
-                  timer->bytes / timer->seconds / 1e9);
+        /* %f would follow the program's locale. */
+        long micro = (long)(timer->seconds * 1e6 + 0.5);
+        long rate = timer->seconds > 0 ? (long)(timer->bytes / timer->seconds / 1e7 + 0.5) : 0;
+        (dprintf)(2, "outgrow: loop %s: %ld calls, %ld.%06ld s, %ld.%02ld GB/s\n", timer->name, timer->calls,
+                  micro / 1000000, micro % 1000000, rate / 100, rate % 100);
     }
 }
 
