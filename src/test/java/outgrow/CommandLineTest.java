@@ -148,7 +148,14 @@ class CommandLineTest {
         "cc, no input files",
         "cc -static echo.c, -static is not supported",
         "cc echo.c -o, argument to '-o' is missing",
-        "frobnicate, Unmatched argument"
+        "profil, Did you mean 'profile'?",
+        "compress --sett x a b, Did you mean '--set'?",
+        "run -n 2 gone.c, cannot read gone.c: it does not exist",
+        "machine compare . ., cannot read .: it is a directory",
+        "grid translate --grid gone.toml echo.c, cannot read gone.toml: it does not exist",
+        "grid translate --grid gone.toml --outptu echo.c, Did you mean '--output'?",
+        "ad alias --type real --header / echo.c, cannot write /: it is a directory",
+        "help --man echo.c, cannot write in echo.c"
     })
     void misuseIsExplained(String arguments, String message) {
         shell.write("echo.c", ECHO);
@@ -173,6 +180,29 @@ class CommandLineTest {
                         .run(Shell.ROOT.resolve("outgrow"), "run", "-n", 2, "Größe/é.c")
                         .expectSuccess())
                 .isEqualTo("2 hello");
+    }
+
+    @Test
+    void aFullDiskIsAFailure() {
+        Outcome outcome = shell.run("sh", "-c", "exec \"$@\" >/dev/full", "sh", Shell.OUTGROW, "help", "grid", "tune");
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(outcome.err()).contains("cannot write to standard output");
+    }
+
+    @Test
+    void anArgumentThatJavaCannotDecodeIsNotPassedOn() {
+        Outcome outcome = shell.run(
+                "sh", "-c", "exec \"$@\" \"$(printf 'caf\\351')\"", "sh", Shell.OUTGROW, "run", "-n", 1, "echo", "--");
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.err()).contains("is not in the encoding");
+    }
+
+    @Test
+    void aTurkishLocaleChangesNothing() {
+        Path machine = Shell.ROOT.resolve("src/test/resources/formats/machine-1.json");
+        Shell turkish = shell.with("JDK_JAVA_OPTIONS", "-Duser.language=tr -Duser.country=TR");
+        assertThat(turkish.outgrow("machine", "compare", machine, machine).expectSuccess())
+                .isEqualTo(shell.outgrow("machine", "compare", machine, machine).expectSuccess());
     }
 
     @Test

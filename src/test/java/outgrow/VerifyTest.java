@@ -115,7 +115,7 @@ class VerifyTest {
     @CsvSource(delimiter = '|', textBlock = """
         -n 2                               | nothing to verify
         -n 2 ./model                       | no source file
-        -n 2 absent.c                      | absent.c does not exist
+        -n 2 absent.c                      | absent.c: it does not exist
         -n 2 model.c -o model              | -o cannot be used
         -n 2 --tolerance NaN model.c       | --tolerance must be
         -n 2 --ignore ( model.c            | --ignore

@@ -8,16 +8,12 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "ad",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
         description = "Prepares a C++ model for algorithmic differentiation.",
         subcommands = {AliasCommand.class, LintCommand.class, AdProfileCommand.class})
 final class AdCommand {
     @Command(
             name = "header",
-            mixinStandardHelpOptions = true,
-            versionProvider = Main.Version.class,
             description = "Prints outgrow_ad.h, for a project that another compiler builds.")
     void header() throws IOException {
         System.out.print(Files.readString(new Tools(Environment.current()).header("outgrow_ad.h")));

@@ -1,7 +1,5 @@
 package outgrow.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +20,7 @@ import picocli.CommandLine.Option;
         customSynopsis = "outgrow ad profile [--function NAME] [--format FORMAT] FILE... [FLAGS]",
         description = "Shows how floating-point data flows through each function, and how to differentiate it cheaply.")
 final class AdProfileCommand implements Callable<Integer> {
-    @Option(names = "--function", paramLabel = "NAME", description = "Only this function. It may be repeated.")
+    @Option(names = "--function", paramLabel = "NAME", description = "Only this function. May be repeated.")
     private final List<String> names = new ArrayList<>();
 
     @Option(
@@ -31,7 +29,7 @@ final class AdProfileCommand implements Callable<Integer> {
             description = "text (by default), json, or the graphs as dot or tgf.")
     private Format format = Format.TEXT;
 
-    @Option(names = "--no-unroll", description = "Follow even a short loop for one iteration only.")
+    @Option(names = "--no-unroll", description = "Follows even a short loop for one iteration only.")
     private boolean rolled;
 
     @Mixin
@@ -42,6 +40,7 @@ final class AdProfileCommand implements Callable<Integer> {
         if (Language.ofSources(given.words).isEmpty()) {
             throw Failure.misuse("no input files", "For example: outgrow ad profile model.cpp");
         }
+        CompilerWords.requireSources(given.words);
         List<FunctionProfile> all = Profiler.profile(Environment.current(), given.words, !rolled);
         List<String> known = all.stream().map(FunctionProfile::name).distinct().toList();
         for (String name : names) {
@@ -51,11 +50,9 @@ final class AdProfileCommand implements Callable<Integer> {
                         Spelling.suggest(name, known));
             }
         }
-        System.out.writeBytes(format.render(all.stream()
-                        .filter(function -> names.isEmpty() || names.contains(function.name()))
-                        .toList())
-                .getBytes(UTF_8));
-        System.out.flush();
+        System.out.print(format.render(all.stream()
+                .filter(function -> names.isEmpty() || names.contains(function.name()))
+                .toList()));
         return 0;
     }
 }

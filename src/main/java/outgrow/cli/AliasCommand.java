@@ -1,10 +1,12 @@
 package outgrow.cli;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import outgrow.ad.edit.Aliasing;
+import outgrow.diagnostics.Outputs;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,8 +30,11 @@ final class AliasCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Aliasing.Result result = Aliasing.introduce(
-                given.project(), type, Objects.requireNonNullElseGet(header, () -> Path.of(type + ".h")));
+        Path place = Objects.requireNonNullElseGet(header, () -> Path.of(type + ".h"));
+        if (header != null && !Files.isRegularFile(place)) {
+            Outputs.requireWritable(place);
+        }
+        Aliasing.Result result = Aliasing.introduce(given.project(), type, place);
         given.deliver(result.draft());
         System.err.println("outgrow: replaced " + result.replaced() + ", files "
                 + result.draft().changedTexts().size());

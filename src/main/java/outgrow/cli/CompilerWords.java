@@ -1,21 +1,16 @@
 package outgrow.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import outgrow.diagnostics.InputFile;
+import outgrow.driver.Language;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** The words of a command that takes files and compiler flags. */
 class CompilerWords {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    @SuppressWarnings("unused")
-    private boolean help;
-
     @Parameters(hidden = true)
     final List<String> words = new ArrayList<>();
 
@@ -27,5 +22,19 @@ class CompilerWords {
     final void joinCommand(CommandSpec spec) {
         command = spec;
         spec.parser().unmatchedOptionsArePositionalParams(true);
+    }
+
+    /** So that a missing source is the same mistake in every command. */
+    static void requireSources(List<String> words) {
+        String before = "";
+        for (String word : words) {
+            if (!word.startsWith("-")
+                    && !before.matches("-([DUIJLo]|M[FTQ]|include|imacros)")
+                    && Language.ofSources(List.of(word)).isPresent()) {
+                new InputFile(Path.of(word), "Name a C, C++ or Fortran file. A program's own arguments go after --.")
+                        .require();
+            }
+            before = word;
+        }
     }
 }

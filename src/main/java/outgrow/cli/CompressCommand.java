@@ -17,8 +17,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "compress",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         description =
                 "Compresses a netCDF file, a CSV table or a raw array to netCDF-4, within the tolerances that you give.",
         footer = {
@@ -27,10 +25,10 @@ import picocli.CommandLine.Parameters;
             "`outgrow help netcdf` explains the rules."
         })
 final class CompressCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "IN")
+    @Parameters(index = "0", paramLabel = "IN", description = "The file to read.")
     private Path input = Path.of("");
 
-    @Parameters(index = "1", paramLabel = "OUT")
+    @Parameters(index = "1", paramLabel = "OUT", description = "The file to write.")
     private Path output = Path.of("");
 
     @Option(
@@ -41,13 +39,13 @@ final class CompressCommand implements Callable<Integer> {
 
     @Option(
             names = "--portable",
-            description = "Keep the tolerances by rounding and deflate, which any netCDF-4 can read.")
+            description = "Keeps the tolerances by rounding and deflate, which any netCDF-4 can read.")
     private boolean portable;
 
-    @Option(names = "--explore", description = "Try methods and tolerances, and plot them in OUT, an .html file.")
+    @Option(names = "--explore", description = "Tries methods and tolerances, and plots them in OUT, an HTML file.")
     private boolean explore;
 
-    @Option(names = "--threads", paramLabel = "N", description = "By default, one for each core, up to 16.")
+    @Option(names = {"-t", "--threads"}, paramLabel = "N", description = "By default, one for each core, up to 16.")
     private int threads = Math.min(Runtime.getRuntime().availableProcessors(), 16);
 
     @Option(

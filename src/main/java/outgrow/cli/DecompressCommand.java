@@ -13,15 +13,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "decompress",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         description =
                 "Writes a compressed netCDF file as a plain one, or as a table or array if OUT ends in .csv or .raw.")
 final class DecompressCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "IN")
+    @Parameters(index = "0", paramLabel = "IN", description = "The file to read.")
     private Path input = Path.of("");
 
-    @Parameters(index = "1", paramLabel = "OUT")
+    @Parameters(index = "1", paramLabel = "OUT", description = "The file to write.")
     private Path output = Path.of("");
 
     @Option(names = "--variable", paramLabel = "NAME", description = "The one to write as a table or array.")

@@ -12,8 +12,6 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         description = "Shows the tools that were found, and tries them.")
 final class DoctorCommand implements Callable<Integer> {
     @Option(
@@ -22,7 +20,7 @@ final class DoctorCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "HOST",
             fallbackValue = "",
-            description = "Run the trial across these nodes; without a list, across those of the Slurm allocation.")
+            description = "Runs the trial across these nodes; without a list, across those of the Slurm allocation.")
     private @Nullable List<String> hosts;
 
     @Override

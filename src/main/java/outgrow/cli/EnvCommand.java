@@ -9,13 +9,11 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "env",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         description = "Prints what other tools need to read Outgrow's files. Use it as: eval \"$(outgrow env)\"")
 final class EnvCommand implements Callable<Integer> {
     @Option(
             names = "--codec-flags",
-            description = "Print instead the compiler's flags for calling the codec from C or C++.")
+            description = "Prints instead the compiler's flags for calling the codec from C or C++.")
     private boolean codecFlags;
 
     @Override

@@ -1,7 +1,5 @@
 package outgrow.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +36,7 @@ final class ExplainCommand implements Callable<Integer> {
         if (given.words.isEmpty()) {
             throw Failure.misuse("nothing to explain", "For example: outgrow explain model.c");
         }
+        CompilerWords.requireSources(given.words);
         Environment environment = Environment.current();
         Explanation explanation = Language.ofSources(given.words).isPresent()
                 ? Explainer.ofSources(environment, given.words)
@@ -47,8 +46,7 @@ final class ExplainCommand implements Callable<Integer> {
                     given.words.getFirst() + " cannot be explained", String.join("\n  ", explanation.warnings()));
         }
         explanation.warnings().forEach(warning -> System.err.println("outgrow: warning: " + warning));
-        System.out.writeBytes(format.render(explanation).getBytes(UTF_8));
-        System.out.flush();
+        System.out.print(format.render(explanation));
         return 0;
     }
 

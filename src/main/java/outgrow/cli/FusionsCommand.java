@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "fusions",
-        customSynopsis = "outgrow grid fusions --grid CONFIG.toml FILE-or-DIRECTORY... [-I DIR] [-D NAME=VALUE]",
+        customSynopsis = "outgrow grid fusions --grid CONFIG.toml FILE-or-DIRECTORY... [FLAGS]",
         description = "Lists the loops that can be fused, and says why others cannot.")
 final class FusionsCommand implements Callable<Integer> {
     @Mixin

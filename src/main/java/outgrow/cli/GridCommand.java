@@ -4,8 +4,6 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "grid",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
         description = "Tools for the grid language.",
         subcommands = {TranslateCommand.class, FusionsCommand.class, TuneCommand.class, IcosahedralCommand.class})

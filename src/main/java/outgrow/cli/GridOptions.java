@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Spelling;
 import outgrow.driver.GridSources;
 import outgrow.grid.Translator;
 import picocli.CommandLine.Option;
@@ -42,13 +43,21 @@ final class GridOptions extends CompilerWords {
 
     /** All that a directory holds, apart from hidden files and {@code output}. */
     List<Named> files(Optional<Path> output) throws IOException {
+        for (String flag : flags()) {
+            if (flag.matches("--(?!std|sysroot|gcc-|target|grid-|no-distribute|profile|check-types)[a-z].*")) {
+                throw Failure.misuse(
+                        "unknown option '" + flag + "'",
+                        Spelling.suggest(flag, command.optionsMap().keySet()));
+            }
+        }
         List<Named> files = new ArrayList<>();
         for (Path path : IntStream.range(0, words.size())
                 .filter(i -> !isFlag(i))
                 .mapToObj(i -> Path.of(words.get(i)))
                 .toList()) {
             if (!Files.exists(path)) {
-                throw Failure.misuse(path + " does not exist", "Name C or Fortran files, or directories of them.");
+                throw Failure.misuse(
+                        "cannot read " + path + ": it does not exist", "Name C or Fortran files, or directories of them.");
             }
             Path root = Files.isDirectory(path) ? path : path.resolveSibling("");
             try (Stream<Path> found = Files.walk(path)) {

@@ -1,15 +1,14 @@
 package outgrow.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Outputs;
+import outgrow.report.Page;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,19 +19,17 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "help",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         description = "Explains a command, or one of the topics netcdf, mpi and openmp.")
 final class HelpCommand implements Callable<Integer> {
     private static final List<String> TOPICS = List.of("netcdf", "mpi", "openmp");
 
-    @Parameters(arity = "0..1", paramLabel = "COMMAND|TOPIC")
-    private @Nullable String subject;
+    @Parameters(paramLabel = "COMMAND|TOPIC", description = "As in: outgrow help grid tune")
+    private final List<String> subject = new ArrayList<>();
 
-    @Option(names = "--completion", description = "Print a completion script for bash and zsh.")
+    @Option(names = "--completion", description = "Prints a completion script for bash and zsh.")
     private boolean completion;
 
-    @Option(names = "--man", paramLabel = "DIR", description = "Write the manual pages into a directory.")
+    @Option(names = "--man", paramLabel = "DIR", description = "Writes the manual pages into a directory.")
     private @Nullable Path pages;
 
     @Spec
@@ -47,21 +44,21 @@ final class HelpCommand implements Callable<Integer> {
             return 0;
         }
         if (pages != null) {
-            ManPages.write(spec.root(), pages);
+            ManPages.write(spec.root(), Outputs.directory(pages));
             return 0;
         }
-        if (subject != null && TOPICS.contains(subject)) {
-            try (InputStream text = requireNonNull(HelpCommand.class.getResourceAsStream(subject + ".txt"))) {
-                System.out.print(new String(text.readAllBytes(), UTF_8));
+        if (subject.size() == 1 && TOPICS.contains(subject.getFirst())) {
+            System.out.print(Page.resource(HelpCommand.class, subject.getFirst() + ".txt"));
+            return 0;
+        }
+        CommandLine command = outgrow;
+        for (String word : subject) {
+            command = command.getSubcommands().get(word);
+            if (command == null) {
+                throw Failure.misuse(
+                        "there is no help on '" + String.join(" ", subject) + "'",
+                        "Name a command that `outgrow help` lists, or one of: " + String.join(", ", TOPICS) + ".");
             }
-            return 0;
-        }
-        CommandLine command =
-                subject == null ? outgrow : outgrow.getSubcommands().get(subject);
-        if (command == null) {
-            throw Failure.misuse(
-                    "there is no help on '" + subject + "'",
-                    "Name a command that `outgrow help` lists, or one of: " + String.join(", ", TOPICS) + ".");
         }
         command.usage(System.out);
         return 0;

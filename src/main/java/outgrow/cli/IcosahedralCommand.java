@@ -13,8 +13,6 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "icosahedral",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         description = "Writes a triangular mesh of the sphere and its dual, as UGRID netCDF.")
 final class IcosahedralCommand implements Callable<Integer> {
     @Option(

@@ -16,14 +16,14 @@ final class JobOptions extends CompilerWords {
             names = {"-n", "--ranks"},
             paramLabel = "RANKS",
             split = ",",
-            description = "How many MPI ranks to start.")
+            description = "How many MPI ranks to start. Only profile takes a list.")
     private final List<Integer> ranks = new ArrayList<>();
 
     @Option(
             names = {"-t", "--threads"},
             paramLabel = "THREADS",
             description =
-                    "Threads on each rank. By default, one for each of its cores with run and profile, and one with verify.")
+                    "Threads on each rank. By default one for each of its cores, or with verify just one.")
     private @Nullable Integer threads;
 
     boolean isEmpty() {
@@ -59,6 +59,7 @@ final class JobOptions extends CompilerWords {
         if (ranks.stream().anyMatch(count -> count < 1) || (threads != null && threads < 1)) {
             throw Failure.misuse("-n and -t must be at least 1", example + "-t 4 model.c");
         }
+        requireSources(words.subList(0, split));
         return ranks.stream()
                 .map(count -> new Job(
                         count,

@@ -1,7 +1,5 @@
 package outgrow.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.PrintStream;
 import java.util.concurrent.Callable;
 import outgrow.ad.lint.Format;
@@ -25,7 +23,7 @@ final class LintCommand implements Callable<Integer> {
             description = "The alias that you will change, or double.")
     private String type = "";
 
-    @Option(names = "--fix", description = "Edit the files, and report what is left.")
+    @Option(names = "--fix", description = "Edits the files, and reports what is left.")
     private boolean fix;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (by default) or sarif.")
@@ -56,8 +54,7 @@ final class LintCommand implements Callable<Integer> {
     }
 
     private int report(Linter.Result result, PrintStream to, String summary) {
-        to.writeBytes(format.render(result).getBytes(UTF_8));
-        to.flush();
+        to.print(format.render(result));
         System.err.println("outgrow: " + summary);
         return result.findings().isEmpty() ? 0 : 1;
     }

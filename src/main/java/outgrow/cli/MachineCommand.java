@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Outputs;
 import outgrow.driver.Environment;
 import outgrow.machine.Effort;
 import outgrow.machine.Machine;
@@ -20,8 +21,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "machine",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         description = "Measures this node, its network, its storage and its compilers, in about a minute.")
 final class MachineCommand implements Callable<Integer> {
     @Option(
@@ -71,15 +70,8 @@ final class MachineCommand implements Callable<Integer> {
             throw Failure.misuse(
                     "-o names the JSON file, not the page", "Give a name that ends in .json; the page goes beside it.");
         }
-        for (Path file : List.of(output, page)) {
-            Path parent = file.toAbsolutePath().resolveSibling(".");
-            if (Files.exists(file)
-                    ? Files.isDirectory(file) || !Files.isWritable(file)
-                    : !Files.isDirectory(parent) || !Files.isWritable(parent)) {
-                throw Failure.misuse(
-                        "cannot write " + file, "Name a file in a directory that exists and that you may write to.");
-            }
-        }
+        Outputs.requireWritable(output);
+        Outputs.requireWritable(page);
         if (!Files.isDirectory(directory)) {
             throw Failure.misuse(directory + " is not a directory", "Give --directory one that you may write to.");
         }
@@ -90,10 +82,10 @@ final class MachineCommand implements Callable<Integer> {
     }
 
     @Command(
-            mixinStandardHelpOptions = true,
-            versionProvider = Main.Version.class,
             description = "Sets two machines' figures side by side.")
-    void compare(@Parameters(paramLabel = "A.json") Path one, @Parameters(paramLabel = "B.json") Path other) {
+    void compare(
+            @Parameters(paramLabel = "A.json", description = "A file from `outgrow machine`.") Path one,
+            @Parameters(paramLabel = "B.json", description = "Another.") Path other) {
         Summary.compare(Machine.read(one), Machine.read(other), System.out);
     }
 }

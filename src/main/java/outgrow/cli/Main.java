@@ -1,21 +1,25 @@
 package outgrow.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.PrintStream;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import outgrow.diagnostics.Failure;
-import outgrow.diagnostics.Problem;
 import outgrow.driver.Compiler;
 import outgrow.driver.Environment;
 import outgrow.driver.Language;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
 
 @Command(
         name = "outgrow",
         description = "Runs an unmodified OpenMP program across MPI ranks.",
-        mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
@@ -36,6 +40,11 @@ import picocli.CommandLine.Command;
             HelpCommand.class
         })
 public final class Main {
+    private static final int HELP_COLUMNS = 100;
+
+    /** Java has put it in place of a byte, which a compiler or a program would never get. */
+    private static final String UNDECODED = "\ufffd";
+
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
@@ -43,43 +52,58 @@ public final class Main {
         }
     }
 
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    @SuppressWarnings("unused")
+    private boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Shows the version.")
+    @SuppressWarnings("unused")
+    private boolean version;
+
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(run(List.of(arguments)));
+        Locale.setDefault(Locale.ROOT);
+        System.setOut(new PrintStream(System.out, true, UTF_8));
+        System.setErr(new PrintStream(System.err, true, UTF_8));
+        int status;
+        try {
+            status = run(List.of(arguments));
+            Endings.requireWritten(System.out);
+        } catch (IOException | RuntimeException | VirtualMachineError e) {
+            status = Endings.explain(e);
+        }
+        System.exit(status);
     }
 
-    private static int run(List<String> arguments) {
+    private static int run(List<String> arguments) throws IOException {
+        for (String argument : arguments) {
+            if (argument.contains(UNDECODED)) {
+                throw Endings.unreadableWord(argument);
+            }
+        }
         // A compiler's flags are not picocli's business, and make runs this command for every file.
         Optional<Language> language =
                 arguments.size() > 1 ? Language.ofCommand(arguments.getFirst()) : Optional.empty();
         if (language.isPresent()) {
-            try {
-                Compiler.compile(Environment.current(), language.get(), arguments.subList(1, arguments.size()));
-                return 0;
-            } catch (IOException | RuntimeException e) {
-                return explain(e);
-            }
+            Compiler.compile(Environment.current(), language.get(), arguments.subList(1, arguments.size()));
+            return 0;
         }
-        CommandLine commandLine = new CommandLine(new Main())
+        return new CommandLine(new Main())
+                .setUsageHelpWidth(HELP_COLUMNS)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExecutionExceptionHandler((e, _, _) -> explain(e));
-        return commandLine.execute(arguments.toArray(String[]::new));
-    }
-
-    private static int explain(Exception e) {
-        if (e instanceof Failure failure) {
-            System.err.print(failure.getMessage());
-            return failure.status();
-        }
-        if (e instanceof IOException || e instanceof UncheckedIOException) {
-            System.err.println(
-                    Problem.of(e.toString(), "Check that TMPDIR and OUTGROW_CACHE are writable and have room."));
-        } else {
-            System.err.println(Problem.of("internal fault", "Please report it, with the input and the lines below."));
-            e.printStackTrace(System.err);
-        }
-        return 1;
+                .setParameterExceptionHandler((e, _) -> Endings.explain(e))
+                // An Error of a command that is a method comes wrapped.
+                .setExecutionExceptionHandler((e, _, _) ->
+                        Endings.explain(e instanceof ExecutionException ? requireNonNullElse(e.getCause(), e) : e))
+                .execute(arguments.toArray(String[]::new));
     }
 }

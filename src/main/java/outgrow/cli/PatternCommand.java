@@ -12,14 +12,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "pattern",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         description = "Writes a synthetic field to a netCDF file, for trying out compression.")
 final class PatternCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "KIND", description = "constant, ramp, steps, waves, fractal or random")
     private Patterns.Kind kind = Patterns.Kind.WAVES;
 
-    @Parameters(index = "1", paramLabel = "OUT")
+    @Parameters(index = "1", paramLabel = "OUT", description = "The file to write.")
     private Path output = Path.of("");
 
     @Option(names = "--shape", paramLabel = "SHAPE", description = "By default 20x300x300.")

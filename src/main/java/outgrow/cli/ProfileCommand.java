@@ -1,7 +1,6 @@
 package outgrow.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +10,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import outgrow.cli.JobOptions.Job;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Outputs;
+import outgrow.diagnostics.Problem;
 import outgrow.driver.Environment;
 import outgrow.machine.Machine;
 import outgrow.profile.Digest;
@@ -105,12 +106,14 @@ final class ProfileCommand implements Callable<Integer> {
                     from + " holds no trace",
                     "Name the directory of an earlier profile, or one that OUTGROW_TRACE named.");
         }
-        Path directory = writable(output != null ? output : from != null ? from : Path.of("outgrow-profile"));
+        Path directory = Outputs.directory(output != null ? output : from != null ? from : Path.of("outgrow-profile"));
         int status = from == null ? record(jobs, new Recording(environment, directory)) : 0;
         List<Path> traces = Recording.tracesIn(from == null ? directory : from);
         if (traces.isEmpty()) {
             System.err.println(
-                    "outgrow: error: the run left no trace. Profile a program that Outgrow has built, or one that calls MPI_Init and is linked to the MPI that `outgrow doctor` shows.");
+                    Problem.of(
+                            "the run left no trace",
+                            "Profile a program that Outgrow has built, or one that calls MPI_Init and is linked to the MPI that `outgrow doctor` shows."));
             return status == 0 ? 1 : status;
         }
         Report report = reporter.report(traces, (trace, lines) -> {
@@ -153,17 +156,6 @@ final class ProfileCommand implements Callable<Integer> {
                                     .toList());
                 })
                 .toList();
-    }
-
-    private static Path writable(Path directory) {
-        try {
-            if (Files.isWritable(Files.createDirectories(directory))) {
-                return directory;
-            }
-        } catch (IOException _) {
-            // The remedy is the same.
-        }
-        throw Failure.misuse("cannot write in " + directory, "Give -o a directory that you may write to.");
     }
 
     /** Returns the status of the first run that fails, which ends the study. */

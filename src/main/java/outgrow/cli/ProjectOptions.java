@@ -24,8 +24,15 @@ final class ProjectOptions extends CompilerWords {
             description = "Headers below it are yours. By default the working directory and those of the sources.")
     private final List<Path> roots = new ArrayList<>();
 
-    @Option(names = "--diff", description = "Print the edits as a patch, and change no file.")
+    @Option(names = "--diff", description = "Prints the edits as a patch, and changes no file.")
     boolean diff;
+
+    /** They mean nothing to a parser, and would be taken for -p with a name. */
+    @Option(
+            names = {"-pthread", "-pedantic", "-pedantic-errors", "-pipe", "-pg"},
+            hidden = true)
+    @SuppressWarnings("unused")
+    private final List<Boolean> ignored = new ArrayList<>();
 
     Project project() {
         return Project.of(Environment.current(), words, Optional.ofNullable(database), roots);

@@ -10,7 +10,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "run",
-        customSynopsis = "outgrow run -n RANKS [-t THREADS] SOURCE... [CLANG-FLAGS] | PROGRAM [-- ARGUMENTS]",
+        customSynopsis = "outgrow run -n RANKS [-t THREADS] SOURCE... [FLAGS] | PROGRAM [-- ARGUMENTS]",
         description =
                 "Builds a program if it is given as source (with -O2, libm and netCDF), and starts it with mpirun.")
 final class RunCommand implements Callable<Integer> {

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import outgrow.cli.GridOptions.Named;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Outputs;
 import outgrow.grid.Translator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,14 +25,14 @@ import picocli.CommandLine.Option;
 @Command(
         name = "translate",
         customSynopsis =
-                "outgrow grid translate --grid CONFIG.toml [-o DIR] FILE-or-DIRECTORY... [-I DIR] [-D NAME=VALUE]",
+                "outgrow grid translate --grid CONFIG.toml [-o DIR] FILE-or-DIRECTORY... [FLAGS]",
         description = "Shows the C or Fortran that the grid language becomes.")
 final class TranslateCommand implements Callable<Integer> {
     @Mixin
     private final GridOptions options = new GridOptions();
 
     @Option(
-            names = "-o",
+            names = {"-o", "--output"},
             paramLabel = "DIR",
             description = "Writes all files here, translated or as they are. Without it, prints the sources.")
     private Optional<Path> output = Optional.empty();
@@ -93,16 +94,15 @@ final class TranslateCommand implements Callable<Integer> {
         for (Named named : files) {
             Path target = directory.resolve(named.relative());
             byte[] text = texts.get(GridOptions.absolute(named.file()));
+            Outputs.directory(target.resolveSibling(""));
             try {
-                Files.createDirectories(target.resolveSibling("."));
                 if (text == null) {
                     Files.copy(named.file(), target, StandardCopyOption.REPLACE_EXISTING);
                 } else {
                     Files.write(target, text);
                 }
             } catch (IOException e) {
-                throw Failure.of(
-                        "cannot write " + target, "Give -o a directory that you may write to, on a disk with room.");
+                throw Outputs.failed(target, e);
             }
         }
     }

@@ -1,14 +1,14 @@
 package outgrow.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import outgrow.cli.JobOptions.Job;
-import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Outputs;
 import outgrow.driver.Environment;
 import outgrow.driver.Launcher;
+import outgrow.grid.config.Configuration;
 import outgrow.tune.Tuner;
 import outgrow.verify.Trials;
 import picocli.CommandLine.Command;
@@ -45,11 +45,8 @@ final class TuneCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Job job = options.jobOrOneRank();
-        if (Files.isDirectory(output)
-                || !Files.isWritable(output.toAbsolutePath().resolveSibling("."))) {
-            throw Failure.misuse(
-                    "cannot write " + output, "Name a file in a directory that exists and that you may write to.");
-        }
+        Outputs.requireWritable(output);
+        var _ = Configuration.read(configuration); // before standard input is awaited
         Environment environment = Environment.current();
         int threads = job.threads().orElse(Math.max(1, Runtime.getRuntime().availableProcessors() / job.ranks()));
         try (Trials trials = new Trials(

@@ -16,7 +16,7 @@ record Codec(Native library, ElementType type, MemorySegment settings) {
     private static final long RANGE = 24;
     private static final long QUANTITY_BYTES = 40;
     private static final long METHOD = 40;
-    private static final int MAX_RANK = 5;
+    static final int MAX_RANK = 5;
 
     /** {@code largestError} is in stored units. */
     record Compressed(MemorySegment bytes, double largestError, double seconds, double decodingSeconds) {}

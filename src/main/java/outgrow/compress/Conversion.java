@@ -9,13 +9,11 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.InputFile;
 import outgrow.driver.Environment;
 
 /** The commands on files. {@code layout} is given for a raw input. */
 public record Conversion(Environment environment, Path input, Optional<Layout> layout, Path output) {
-    private static final int NETCDF4 = 3;
-    private static final int NETCDF4_CLASSIC = 4;
-
     public void compress(String rules, boolean portable, int threads, PrintStream out) throws IOException {
         Native library = new Native(environment);
         if (library.call("outgrow_tool_check", rules) == 0) {
@@ -76,8 +74,9 @@ public record Conversion(Environment environment, Path input, Optional<Layout> l
     }
 
     private NetcdfFile open(Native library, Output result) throws IOException {
-        if (!Files.isRegularFile(input) || !Files.isReadable(input)) {
-            throw Failure.of("cannot read " + input, "Name a file that exists and that you may read.");
+        new InputFile(input, NetcdfFile.INPUTS).require();
+        if (!Files.isRegularFile(input)) {
+            throw Failure.misuse(input + " is not a regular file", NetcdfFile.INPUTS);
         }
         if (layout.isEmpty() && !hasExtension(input, "csv|tsv")) {
             return whole(NetcdfFile.open(library, input, input));
@@ -94,8 +93,7 @@ public record Conversion(Environment environment, Path input, Optional<Layout> l
 
     /** netCDF would read zeros for what a classic file lacks. */
     private NetcdfFile whole(NetcdfFile file) {
-        boolean classic = !List.of(NETCDF4, NETCDF4_CLASSIC).contains(file.integer("nc_inq_format", file.id()));
-        if (classic && file.library().call("outgrow_tool_is_truncated", input, file.id()) != 0) {
+        if (!file.isNetcdf4() && file.library().call("outgrow_tool_is_truncated", input, file.id()) != 0) {
             throw Failure.of(input + " has been cut short", "Copy or download it again.");
         }
         return file;

@@ -3,12 +3,8 @@ package outgrow.compress;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
 import java.lang.foreign.Arena;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +12,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.regex.Pattern;
+import outgrow.diagnostics.Encoding;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.InputFile;
+import outgrow.diagnostics.Place;
 
 /**
  * Reads a table of numbers. With a heading, each column becomes a variable of that name. Without one, the table is one
@@ -37,6 +36,8 @@ final class CsvReader {
     private final StringBuilder comments = new StringBuilder();
     private long blankLines; // since the last row
     private char separator;
+    private boolean hasCommas;
+    private boolean hasPoints;
     private int columns;
     private long rowsWritten;
 
@@ -45,24 +46,9 @@ final class CsvReader {
         this.into = into;
     }
 
-    static void read(Path path, NetcdfFile into) throws IOException {
+    static void read(Path path, NetcdfFile into) {
         CsvReader reader = new CsvReader(path, into);
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(Files.newInputStream(path), UTF_8))) {
-            long number = 1;
-            for (String line = lines.readLine(); line != null; line = lines.readLine(), number++) {
-                String text = number == 1 && line.startsWith("\uFEFF") ? line.substring(1) : line;
-                if (reader.columns == 0 && text.matches("sep=[,;\\t]")) {
-                    continue;
-                }
-                if (text.startsWith("#") && !SPREADSHEET_ERROR.matcher(text).lookingAt()) {
-                    reader.comments.append(text).append('\n');
-                } else if (text.isBlank() && !(reader.separator == '\t' && text.contains("\t"))) {
-                    reader.blankLines++;
-                } else {
-                    reader.accept(text, number);
-                }
-            }
-        }
+        new InputFile(path, "Name a table of numbers.").forEachLine(reader::readLine);
         if (reader.columns == 0) {
             throw Failure.of(path + " has no rows", "Name a table of numbers.");
         }
@@ -73,6 +59,21 @@ final class CsvReader {
         }
     }
 
+    private void readLine(String line, long number) {
+        String text = Encoding.withPlainBlanks(line);
+        if (columns == 0 && text.matches("sep=[,;\\t]")) {
+            separator = text.charAt("sep=".length());
+            return;
+        }
+        if (text.startsWith("#") && !SPREADSHEET_ERROR.matcher(text).lookingAt()) {
+            comments.append(line).append('\n');
+        } else if (text.isBlank() && !(separator == '\t' && text.contains("\t"))) {
+            blankLines++;
+        } else {
+            accept(text, number);
+        }
+    }
+
     private void accept(String line, long number) {
         for (; columns == 1 && blankLines > 0; blankLines--) {
             batch.add(new double[] {Double.NaN});
@@ -80,7 +81,9 @@ final class CsvReader {
         blankLines = 0;
         if (columns == 0) {
             String unquoted = line.replaceAll("\"[^\"]*\"", "");
-            separator = unquoted.contains("\t") ? '\t' : unquoted.contains(";") ? ';' : ',';
+            if (separator == 0) {
+                separator = unquoted.contains("\t") ? '\t' : unquoted.contains(";") ? ';' : ',';
+            }
             List<String> cells = cellsOf(line);
             boolean isHeading = cells.stream().anyMatch(cell -> valueOf(cell).isEmpty());
             if (isHeading
@@ -95,23 +98,45 @@ final class CsvReader {
         }
         List<String> cells = cellsOf(line);
         if (cells.size() != columns) {
-            throw Failure.of(
-                    path + ":" + number + ": the row has " + cells.size() + " cells, but the first has " + columns,
+            throw Failure.at(
+                    placeOf(number),
+                    "the row has " + cells.size() + " cells, but the first has " + columns,
                     "Give every row the same number.");
         }
         cells.stream().filter(this::isInexact).findFirst().ifPresent(cell -> {
-            throw Failure.of(
-                    path + ":" + number + ": a double cannot hold " + cell, "Scale the column, or leave it out.");
+            throw Failure.at(
+                    placeOf(number),
+                    "a double cannot hold " + cell, "Scale the column, or leave it out.");
         });
         batch.add(cells.stream()
                 .mapToDouble(cell -> valueOf(cell)
-                        .orElseThrow(() -> Failure.of(
-                                path + ":" + number + ": '" + cell + "' is not a number",
+                        .orElseThrow(() -> Failure.at(
+                    placeOf(number),
+                    "'" + cell + "' is not a number",
                                 "Only tables of numbers can be compressed. Leave the cell empty, or the column out.")))
                 .toArray());
+        if (separator == ';') {
+            requireOneDecimalMark(line, number);
+        }
         if ((long) batch.size() * columns >= BATCH_VALUES) {
             flush();
         }
+    }
+
+    /** Beside 1,5 the number 1.234 may be over a thousand. */
+    private void requireOneDecimalMark(String row, long number) {
+        hasCommas |= row.contains(",");
+        hasPoints |= row.contains(".");
+        if (hasCommas && hasPoints) {
+            throw Failure.at(
+                    placeOf(number),
+                    "the table has numbers with commas and numbers with points",
+                    "Save it with one decimal mark, and none for thousands.");
+        }
+    }
+
+    private Place placeOf(long line) {
+        return new Place(path.toString(), Math.clamp(line, 0, Integer.MAX_VALUE), 0);
     }
 
     private List<String> cellsOf(String line) {
@@ -178,8 +203,9 @@ final class CsvReader {
                                     dimensions,
                                     id)
                     != 0) {
-                throw Failure.of(
-                        path + ":" + number + ": '" + heading + "' cannot name a variable",
+                throw Failure.at(
+                    placeOf(number),
+                    "'" + heading + "' cannot name a variable",
                         "Give each column a short heading of its own.");
             }
             Variable variable = Variable.of(into, into.id(), id[0]);

@@ -5,15 +5,13 @@ import outgrow.diagnostics.Failure;
 
 /** The type and shape of a raw array, as the user wrote them. */
 public record Layout(String type, String shape) {
-    private static final int MAX_RANK = 5;
-
     ElementType element() {
         return ElementType.named(type);
     }
 
     long[] lengths() {
         List<String> parts = List.of(shape.strip().split("\\s*[x,]\\s*", -1));
-        if (parts.size() > MAX_RANK
+        if (parts.size() > Codec.MAX_RANK
                 || !parts.stream().allMatch(part -> part.matches("[1-9]\\d{0,11}"))
                 || parts.stream().mapToDouble(Double::parseDouble).reduce(1, (a, b) -> a * b) > 1e13) {
             throw Failure.misuse(

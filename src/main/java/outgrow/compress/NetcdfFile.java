@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.InputFile;
 
 /** An open file. {@code label} is what the user calls it. */
 record NetcdfFile(Native library, int id, Path label, boolean writing) implements AutoCloseable {
@@ -15,6 +16,7 @@ record NetcdfFile(Native library, int id, Path label, boolean writing) implement
     static final int NETCDF4 = 0x1000;
     static final int CLASSIC_MODEL = 0x100;
     static final int NAME_BYTES = 257;
+    static final String INPUTS = "Name a complete netCDF file, a .csv file, or a raw array with --shape.";
 
     private static final int FORMAT_NETCDF4 = 3;
     private static final int FORMAT_NETCDF4_CLASSIC = 4;
@@ -22,10 +24,11 @@ record NetcdfFile(Native library, int id, Path label, boolean writing) implement
     private static final int NO_FILTER = -136;
 
     static NetcdfFile open(Native library, Path path, Path label) {
-        return open(library, path, label, "Name a complete netCDF file, a .csv file, or a raw array with --shape.");
+        return open(library, path, label, INPUTS);
     }
 
     static NetcdfFile open(Native library, Path path, Path label, String remedy) {
+        new InputFile(path, remedy).require();
         int[] id = {0};
         int status = library.call("nc_open", path.toAbsolutePath(), 0, id);
         if (status != 0) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Outputs;
 
 /** A directory beside the result, in which it is made. So the result appears whole or not at all. */
 final class Output implements AutoCloseable {
@@ -15,15 +16,15 @@ final class Output implements AutoCloseable {
     private final Thread onInterrupt = new Thread(this::remove);
 
     Output(Path named) throws IOException {
+        Outputs.requireWritable(named);
         if (Files.exists(named) && !Files.isRegularFile(named)) {
-            throw Failure.misuse(named + " is not a regular file", "Name a file for the result.");
+            throw Outputs.unwritable(named, "it is not a regular file");
         }
         target = Files.exists(named) ? named.toRealPath() : named.toAbsolutePath();
         try {
             directory = Files.createTempDirectory(target.resolveSibling("."), ".outgrow-");
         } catch (IOException e) {
-            throw Failure.of(
-                    "cannot write " + named, "Name a file in a directory that exists and that you may write to.");
+            throw Outputs.unwritable(named, Failure.reasonFor(e));
         }
         Runtime.getRuntime().addShutdownHook(onInterrupt);
     }

@@ -1,6 +1,12 @@
 package outgrow.diagnostics;
 
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Ends a command with an exit status. The message is all that the user sees, and may be empty. */
@@ -34,6 +40,17 @@ public final class Failure extends RuntimeException {
     /** Another program failed, and has said why. */
     public static Failure reported(int status) {
         return new Failure(status, List.of());
+    }
+
+    /** In the system's words, without the file's name. */
+    public static String reasonFor(IOException cause) {
+        return switch (cause) {
+            case NoSuchFileException _ -> "no such file or directory";
+            case AccessDeniedException _ -> "permission denied";
+            case FileAlreadyExistsException _ -> "a file is in the way";
+            case FileSystemException other -> Objects.requireNonNullElse(other.getReason(), "it cannot be used");
+            default -> String.valueOf(cause.getMessage());
+        };
     }
 
     public int status() {

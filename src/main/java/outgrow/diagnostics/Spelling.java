@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** Remedies for a name that is not known. */
 public final class Spelling {
-    private static final int MOST_LISTED = 12;
+    private static final int MOST_LISTED = 20;
 
     private Spelling() {}
 

@@ -1,6 +1,5 @@
 package outgrow.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
@@ -19,9 +18,6 @@ import java.io.StringReader;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +26,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import outgrow.diagnostics.Encoding;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.InputFile;
 
 /**
  * Records as JSON files. A component {@code loadLatency} is the field {@code load_latency}, and an empty {@code Optional} is
@@ -97,22 +95,9 @@ public final class Json {
         return object;
     }
 
-    /** Editors on Windows may save it as UTF-16. */
-    private String text() {
-        try {
-            byte[] bytes = Files.readAllBytes(file);
-            boolean wide = bytes.length > 1 && bytes[0] + bytes[1] == (byte) 0xfe + (byte) 0xff;
-            return new String(bytes, wide ? StandardCharsets.UTF_16 : UTF_8);
-        } catch (IOException e) {
-            throw Failure.of(
-                    "cannot read " + file
-                            + (e instanceof NoSuchFileException ? ": it does not exist" : ": " + e.getMessage()),
-                    remedy);
-        }
-    }
-
     private JsonElement parse() {
-        JsonReader reader = new JsonReader(new StringReader(text()));
+        String text = Encoding.withPlainBlanks(new InputFile(file, remedy).text()).stripTrailing();
+        JsonReader reader = new JsonReader(new StringReader(text));
         reader.setStrictness(Strictness.STRICT);
         try {
             JsonElement root = new Gson().getAdapter(JsonElement.class).read(reader);

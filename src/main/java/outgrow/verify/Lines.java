@@ -1,7 +1,6 @@
 package outgrow.verify;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.List;
 import java.util.regex.Pattern;
+import outgrow.diagnostics.Encoding;
 
 /** A cursor over the lines of a stream that are not ignored. */
 final class Lines {
@@ -35,7 +35,7 @@ final class Lines {
             number++;
         } while (!ended
                 && ignored.stream()
-                        .anyMatch(pattern -> pattern.matcher(readable(text)).find()));
+                        .anyMatch(pattern -> pattern.matcher(Encoding.decode(text)).find()));
         return !ended;
     }
 
@@ -55,11 +55,7 @@ final class Lines {
         int start = Math.clamp(column - EXCERPT_LENGTH / 3, 0, Math.max(0, text.length() - EXCERPT_LENGTH));
         int end = Math.min(text.length(), start + EXCERPT_LENGTH);
         return (start > 0 ? "..." : "")
-                + readable(text.substring(start, end)).strip()
+                + Encoding.decode(text.substring(start, end)).strip()
                 + (end < text.length() ? "..." : "");
-    }
-
-    private static String readable(String bytes) {
-        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
     }
 }

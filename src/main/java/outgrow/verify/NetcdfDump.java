@@ -14,8 +14,8 @@ import outgrow.verify.Tolerance.WholeNumbers;
 
 /** The text that ncdump makes of a netCDF file: a header, then a line for each value, with its name in a comment. */
 final class NetcdfDump implements TextFormat {
-    private static final Pattern FLOATING_VARIABLE = Pattern.compile("\\s+(?:float|double) (.+?)(?:\\(.*\\))? ;");
-    private static final Pattern ELEMENT = Pattern.compile("// ((.+)\\([\\d,]*\\))\\s*$");
+    private static final Pattern FLOATING_VARIABLE = Pattern.compile("(?d)\\s+(?:float|double) (.+?)(?:\\(.*\\))? ;");
+    private static final Pattern ELEMENT = Pattern.compile("(?d)// ((.+)\\([\\d,]*\\))\\s*$");
 
     private final Tolerance tolerance;
     private final Set<String> floatingVariables = new HashSet<>();

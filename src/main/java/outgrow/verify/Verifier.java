@@ -63,9 +63,6 @@ public record Verifier(Launcher launcher, Comparison comparison) {
                 throw Failure.misuse(
                         word + " cannot be used here", "Leave it out: this command decides what is built, and where.");
             }
-            if (Language.ofSources(List.of(word)).isPresent() && !Files.exists(Path.of(word))) {
-                throw Failure.misuse(word + " does not exist", "Put the program's own arguments after --.");
-            }
         }
     }
 

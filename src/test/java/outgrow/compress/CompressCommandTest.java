@@ -165,6 +165,15 @@ class CompressCommandTest {
     }
 
     @Test
+    void aTableAsAGermanSpreadsheetSavesIt() throws IOException {
+        Files.writeString(
+                directory.resolve("in.csv"), "sep=;\r\nH\u00f6he\r\n1,5\u00a0\r\n2", StandardCharsets.ISO_8859_1);
+        outgrow("compress", "in.csv", "out.nc", "--set", "*:lossless");
+        outgrow("decompress", "out.nc", "out.csv");
+        assertThat(Files.readAllLines(directory.resolve("out.csv"))).containsExactly("H\u00f6he", "1.5", "2.0");
+    }
+
+    @Test
     void aRawArray() throws IOException {
         makePattern();
         outgrow("decompress", "in.nc", "in.raw", "--variable", FIELD);
@@ -187,15 +196,17 @@ class CompressCommandTest {
             in.nc     | absent:abs=1 | absent
             in.nc     | *tmp:abs=1   | matches no variable
             wide.csv  | *:lossless   | a double cannot hold 9007199254740993
-            error.csv | *:lossless   | error.csv:2: '#DIV/0!' is not a number
+            error.csv | *:lossless   | error.csv:2: error: '#DIV/0!' is not a number
             absent.nc | *:abs=1      | cannot read absent.nc
-            bad.csv   | *:abs=1      | bad.csv:3: 'x' is not a number
+            bad.csv   | *:abs=1      | bad.csv:3: error: 'x' is not a number
+            mixed.csv | *:lossless   | mixed.csv:3: error: the table has numbers with commas and numbers with points
             """)
     void aMistakeLeavesTheOutputAlone(String input, String rules, String message) {
         makePattern();
         shell().write("wide.csv", "a\n9007199254740993\n");
         shell().write("error.csv", "a,b\n#DIV/0!,1\n");
         shell().write("bad.csv", "a\n1\nx\n");
+        shell().write("mixed.csv", "a;b\n1,5;2\n1.234;3\n");
         Path output = shell().write("out.nc", "earlier");
         Outcome outcome = shell().outgrow("compress", input, output, "--set", rules);
         assertThat(outcome.err()).contains(message);

@@ -144,7 +144,7 @@ class ExplainCommandTest {
         shell.write("forking.c", "int fork(void);\nint main(void) { return fork(); }\n");
         shell.write("notes.txt", "not a program");
         expectError(2, "nothing to explain");
-        expectError(1, "cannot read missing.c: it does not exist", "missing.c");
+        expectError(2, "cannot read missing.c: it does not exist", "missing.c");
         expectError(2, "missing is neither a source file nor a program", "missing");
         expectError(1, "does not say how it was compiled", "notes.txt");
         expectError(1, "fill.c:3:40: error: use of undeclared identifier 'SHIFT'", "fill.c");

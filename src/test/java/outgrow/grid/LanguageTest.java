@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.diagnostics.Encoding;
 
 class LanguageTest {
     private static final String IN_C = """
@@ -186,6 +187,28 @@ class LanguageTest {
         assertThat(Translated.of(directory, Samples.BOX, "model.c", "\uFEFF" + IN_C.replace("\n", "\r\n"))
                         .text())
                 .isEqualTo(clean);
+    }
+
+    @Test
+    void nonBreakingSpacesHideNoField() {
+        String clean =
+                Translated.of(directory, Samples.BOX, "fields.f90", IN_FORTRAN).text();
+        assertThat(Translated.of(
+                                directory,
+                                Samples.BOX.replace(' ', '\u00a0'),
+                                "fields.f90",
+                                IN_FORTRAN.replace(' ', '\u00a0'))
+                        .text()
+                        .replace(Encoding.encode("\u00a0"), " "))
+                .isEqualTo(clean);
+    }
+
+    @Test
+    void accentsInCommentsAndBlanksInStringsAreLeftAlone() {
+        String kept = "print *, '1\u00a0km' ! \u00c5land has t(:, :, 1)";
+        String source = "program p\nreal, CELL, 3D :: t\n" + kept + "\nend\n";
+        assertThat(Translated.of(directory, Samples.BOX, "p.f90", source).text())
+                .contains(Encoding.encode(kept));
     }
 
     @Test

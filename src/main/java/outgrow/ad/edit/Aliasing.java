@@ -15,8 +15,9 @@ import outgrow.clang.Cursor;
 import outgrow.clang.Kind;
 import outgrow.clang.Span;
 import outgrow.clang.Unit;
+import outgrow.diagnostics.Encoding;
 import outgrow.diagnostics.Failure;
-import outgrow.driver.Words;
+import outgrow.diagnostics.InputFile;
 
 /** {@code outgrow ad alias}: puts a name in place of {@code double}, and declares it in a header. */
 public final class Aliasing {
@@ -62,7 +63,7 @@ public final class Aliasing {
             words.stream()
                     .limit(1)
                     .forEach(first -> file.including(
-                                    SourceFile.encode(file.path()
+                                    Encoding.encode(file.path()
                                             .resolveSibling("")
                                             .relativize(place)
                                             .toString()),
@@ -104,7 +105,7 @@ public final class Aliasing {
     /** The name may be in use only if an earlier run has declared it. */
     private static void refuseClashes(Survey all, String name, Path header, boolean exists) {
         Pattern word = Pattern.compile("(?<![\\w.>])" + name + "\\b");
-        if (exists && !word.matcher(Words.read(header)).find()) {
+        if (exists && !word.matcher(new InputFile(header, "Choose another file with --header.").bytes()).find()) {
             throw Failure.misuse(
                     Project.shown(header) + " exists, and does not declare " + name,
                     "Choose another file with --header.");

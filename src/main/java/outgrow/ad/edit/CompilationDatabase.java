@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import outgrow.diagnostics.Encoding;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.InputFile;
 import outgrow.driver.Language;
 import outgrow.driver.Words;
 
@@ -26,13 +28,11 @@ final class CompilationDatabase {
     /** Its C++ sources. */
     static List<Source> read(Path given) {
         Path file = Files.isDirectory(given) ? given.resolve(NAME) : given;
-        if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-            throw Failure.misuse("cannot read " + file + (Files.exists(file) ? "" : ": it does not exist"), REMEDY);
-        }
+        String text = Encoding.decode(new InputFile(file, REMEDY).bytes());
         List<Source> sources = new ArrayList<>();
         int number = 0;
         try {
-            for (JsonElement entry : JsonParser.parseString(Words.read(file)).getAsJsonArray()) {
+            for (JsonElement entry : JsonParser.parseString(text).getAsJsonArray()) {
                 number++;
                 sourceOf(entry.getAsJsonObject(), file).ifPresent(sources::add);
             }

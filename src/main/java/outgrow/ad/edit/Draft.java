@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import outgrow.diagnostics.Encoding;
 import outgrow.diagnostics.Failure;
 
 /** Changes to files, which stay in memory until all are saved at once. */
@@ -49,7 +51,7 @@ public final class Draft {
         StringBuilder all = new StringBuilder();
         changed.forEach((path, text) -> {
             List<String> before = linesOf(originals.getOrDefault(path, ""));
-            String name = SourceFile.encode(Project.shown(path))
+            String name = Encoding.encode(Project.shown(path))
                     + (Project.shown(path).contains(" ") ? "\t" : "");
             List<String> lines = UnifiedDiffUtils.generateUnifiedDiff(
                     originals.containsKey(path) ? "a/" + name : "/dev/null",
@@ -85,7 +87,8 @@ public final class Draft {
             }
         } catch (IOException e) {
             throw Failure.misuse(
-                    "cannot write " + e.getMessage(),
+                    "cannot write " + (e instanceof FileSystemException named ? named.getFile() : "the edits") + ": "
+                            + Failure.reasonFor(e),
                     "Check the directory's permissions and the disk's room, and run this again.");
         } finally {
             written.values().forEach(temporary -> temporary.toFile().delete());

@@ -1,7 +1,6 @@
 package outgrow.ad.edit;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static outgrow.diagnostics.Encoding.BYTE_ORDER_MARK;
 
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -15,8 +14,6 @@ import outgrow.clang.Span;
 
 /** The text of a C++ file. {@code code} is as long, with blanks in place of comments and of what is in quotes. */
 public record SourceFile(Path path, String text, String code) {
-    private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
-
     /** A number comes first, since it may have apostrophes. */
     private static final Pattern NOT_CODE = Pattern.compile(
             "(\\b\\d[\\w'.]*+)|//(?:[^\\r\\n\\\\]++|\\\\(?:\\r\\n|.)?)*+|/\\*.*?\\*/|R\"(\\w*)\\(.*?\\)\\2\""
@@ -37,17 +34,6 @@ public record SourceFile(Path path, String text, String code) {
                 .forEach(i -> code[i] = ' ');
         Arrays.fill(code, 0, text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0, ' ');
         return new SourceFile(path, text, new String(code));
-    }
-
-    /** As a name in a text. */
-    public static String encode(String name) {
-        return new String(name.getBytes(UTF_8), ISO_8859_1);
-    }
-
-    /** For people to read. What is not UTF-8 is taken for Latin-1. */
-    public static String decode(String bytes) {
-        String decoded = new String(bytes.getBytes(ISO_8859_1), UTF_8);
-        return decoded.contains("\ufffd") ? bytes : decoded.replace("\ufeff", "");
     }
 
     public String lineEnd() {

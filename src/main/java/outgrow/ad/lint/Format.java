@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import outgrow.ad.edit.Project;
 import outgrow.ad.edit.SourceFile;
 import outgrow.clang.Span;
+import outgrow.diagnostics.Encoding;
 import outgrow.diagnostics.Place;
 
 /** How findings are printed. */
@@ -32,16 +33,16 @@ public enum Format {
     }
 
     private static String before(SourceFile file, int offset) {
-        return SourceFile.decode(file.text().substring(file.lineStart(offset), offset));
+        return Encoding.decode(file.text().substring(file.lineStart(offset), offset));
     }
 
     private static String text(Finding finding, SourceFile file) {
         int start = finding.span().start();
         int line = file.lineAt(start);
         String lead = before(file, start);
-        String source = SourceFile.decode(file.lineAround(start)).replaceAll("[\\p{Cntrl}&&[^\\t]]", " ");
+        String source = Encoding.decode(file.lineAround(start)).replaceAll("[\\p{Cntrl}&&[^\\t]]", " ");
         int marked = Math.min(
-                SourceFile.decode(file.text().substring(start, finding.span().end()))
+                Encoding.decode(file.text().substring(start, finding.span().end()))
                         .length(),
                 source.length() - lead.length());
         Place place = new Place(Project.shown(file.path()), line, lead.length() + 1);

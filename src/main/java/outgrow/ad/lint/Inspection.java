@@ -11,6 +11,7 @@ import outgrow.ad.edit.SourceFile;
 import outgrow.clang.Cursor;
 import outgrow.clang.Span;
 import outgrow.clang.Unit;
+import outgrow.diagnostics.Encoding;
 
 /** What the checks need while they walk one unit, or one instance of a template in it. {@code ownNames} are those that the project declares outside functions. */
 record Inspection(
@@ -40,7 +41,7 @@ record Inspection(
 
     /** In quotes, and shortened. */
     String quote(Cursor expression) {
-        String text = SourceFile.decode(expression.text()).replaceAll("\\s+", " ");
+        String text = Encoding.decode(expression.text()).replaceAll("\\s+", " ");
         return "'" + (text.length() > 40 ? text.substring(0, 37) + "..." : text) + "'";
     }
 
@@ -93,7 +94,7 @@ record Inspection(
 
     /** Makes an expression the argument of a function. */
     List<Edit> call(String function, Cursor expression) {
-        return Edit.around(expression.span(), SourceFile.encode(function) + "(", ")");
+        return Edit.around(expression.span(), Encoding.encode(function) + "(", ")");
     }
 
     /** Converts an expression to the alias. None if it has no name there. */

@@ -6,6 +6,7 @@ import outgrow.ad.edit.Edit;
 import outgrow.ad.edit.SourceFile;
 import outgrow.clang.Cursor;
 import outgrow.clang.Kind;
+import outgrow.diagnostics.Encoding;
 
 /** Calls of mathematical functions, whose new overloads are often found only through their arguments. */
 final class Lookups {
@@ -41,7 +42,7 @@ final class Lookups {
                             + "' and the AD library's function",
                     "Qualify the call.",
                     List.of(Edit.replace(
-                            name.span(), SourceFile.encode(call.callee().qualifiedName()))));
+                            name.span(), Encoding.encode(call.callee().qualifiedName()))));
         }
     }
 

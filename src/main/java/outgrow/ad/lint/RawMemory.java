@@ -8,11 +8,11 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import outgrow.ad.edit.SourceFile;
 import outgrow.clang.Cursor;
 import outgrow.clang.Kind;
 import outgrow.clang.Span;
 import outgrow.clang.SyntaxType;
+import outgrow.diagnostics.Encoding;
 
 /** malloc, memcpy and their kin, which run no constructor and no assignment. */
 final class RawMemory {
@@ -145,7 +145,7 @@ final class RawMemory {
                     Check.MEMORY,
                     call.expression(),
                     "'" + call.name() + "' " + verb + " " + inspection.typeName() + ", which will be a class",
-                    function.map(name -> "Call outgrow::ad::" + SourceFile.decode(name) + ".")
+                    function.map(name -> "Call outgrow::ad::" + Encoding.decode(name) + ".")
                             .orElse("Use new[] and delete[], a vector, or outgrow::ad::copy."),
                     function.map(name -> inspection.redirect(call, name)).orElse(List.of()));
         }
@@ -199,7 +199,7 @@ final class RawMemory {
         }
         return element.isRecord()
                         || !inspection.activity().of(object.orElseThrow()).isActive()
-                ? Optional.of(SourceFile.encode(element.spelling()))
+                ? Optional.of(Encoding.encode(element.spelling()))
                         .filter(name -> !name.contains("<") && !name.contains("("))
                 : parameters.size() > 1
                         ? Optional.empty()

@@ -6,11 +6,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import outgrow.ad.edit.Edit;
-import outgrow.ad.edit.SourceFile;
 import outgrow.clang.Cursor;
 import outgrow.clang.Kind;
 import outgrow.clang.Span;
 import outgrow.clang.SyntaxType;
+import outgrow.diagnostics.Encoding;
 
 /** Notes, for each declaration of a plain number, the edit that would give it the alias. */
 final class Retyping {
@@ -141,7 +141,7 @@ final class Retyping {
                         && inspection.alias().isKnownAt(word)
                         && !inspection.alias().isBuiltIn())
                 .map(word ->
-                        Edit.replace(word, SourceFile.encode(inspection.alias().name())))
+                        Edit.replace(word, Encoding.encode(inspection.alias().name())))
                 .stream()
                 .toList();
     }

@@ -42,7 +42,7 @@ public final class Profiler {
                 Path lowered = scratch.path().resolve("lowered.bc");
                 Command.Result result = compilation.lower(environment, lowered);
                 if (!result.succeeded()) {
-                    throw Failure.misuse(
+                    throw Failure.of(
                             compilation.words().getLast() + " does not compile\n"
                                     + result.text().indent(2).stripTrailing(),
                             "Give the flags of your build, such as -I and -D.");

@@ -1,14 +1,11 @@
 package outgrow.grid.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.Encoding;
+import outgrow.diagnostics.InputFile;
 import outgrow.diagnostics.Place;
 
 /** A configuration file. {@code places} has the keys that only the sources can show to be wrong. */
@@ -27,13 +24,7 @@ public record Configuration(
     }
 
     static String textOf(Path file) {
-        try {
-            return new String(Files.readAllBytes(file), UTF_8).replaceFirst("^\uFEFF", "");
-        } catch (IOException e) {
-            throw Failure.of(
-                    "cannot read " + file + (Files.exists(file) ? "" : ": it does not exist"),
-                    "Name a grid's configuration, which is a TOML file.");
-        }
+        return Encoding.withPlainBlanks(new InputFile(file, "Name a grid's configuration, which is a TOML file.").text());
     }
 
     /** In brackets if it is arithmetic. */

@@ -29,9 +29,7 @@ record Entry(String key, Object value, Place place) {
             throw Failure.at(
                     new Place(file, error.position().line(), error.position().column()),
                     String.valueOf(error.getMessage()),
-                    text.contains("\0")
-                            ? "Save the file as UTF-8."
-                            : "The file is TOML: lines of key = value under [headings], with text in quotes.");
+                    "The file is TOML: lines of key = value under [headings], with text in quotes.");
         }
         return new Entry("the configuration", result, new Place(file, 1, 0));
     }

@@ -27,7 +27,7 @@ record Code(List<Line> lines, Set<String> variables) {
     Code indented(String blanks) {
         return new Code(
                 lines.stream()
-                        .map(line -> line.text.isBlank() || line.text.matches("#(?!pragma).*")
+                        .map(line -> line.text.isBlank() || line.text.matches("(?s)#(?!pragma).*")
                                 ? line
                                 : new Line(blanks + line.text, line.place, line.pinned))
                         .toList(),

@@ -37,7 +37,7 @@ public final class FileWriter {
         FileWriter writer = new FileWriter(program, source);
         HiddenFields.refuse(program.tree(), source);
         String text = Printer.print(writer.code(runs), source.host(), forReading);
-        String prelude = new Prelude(program, source, text.replaceAll("(?m)^#line .*", "")).write();
+        String prelude = new Prelude(program, source, text.replaceAll("(?dm)^#line .*", "")).write();
         boolean usesMacros = source.host() == Host.C
                 && program.configuration().macros().keySet().stream()
                         .anyMatch(name -> Pattern.compile("\\b" + name + "\\b")

@@ -1,13 +1,11 @@
 package outgrow.grid.emit;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import outgrow.diagnostics.Encoding;
 import outgrow.diagnostics.Place;
 import outgrow.grid.emit.Code.Line;
 import outgrow.grid.source.Host;
@@ -36,7 +34,7 @@ final class Printer {
     private void moveTo(Place place) {
         Place wanted = new Place(place.file(), place.line(), 0);
         if (!next.equals(Optional.of(wanted))) {
-            String name = new String(place.file().getBytes(UTF_8), ISO_8859_1)
+            String name = Encoding.encode(place.file())
                     .replaceAll("[\\\\\"]", "\\\\$0")
                     .replace("\n", "\\n");
             text.append("#line ")
@@ -51,7 +49,7 @@ final class Printer {
     private void add(String line) {
         text.append(line).append('\n');
         // The branch may have been skipped, and a #line with it.
-        next = next.filter(_ -> !line.matches("\\s*#\\s*(else|endif)\\s*(//.*|/\\*.*\\*/\\s*)?"))
+        next = next.filter(_ -> !line.matches("(?s)\\s*#\\s*(else|endif)\\s*(//.*|/\\*.*\\*/\\s*)?"))
                 .map(place -> new Place(place.file(), place.line() + 1, 0));
     }
 
@@ -61,8 +59,8 @@ final class Printer {
         int cut = line.lastIndexOf(' ', FORTRAN_COLUMNS);
         if (line.length() <= FORTRAN_COLUMNS + 2
                 || cut <= prefix.length() + 2
-                || line.substring(prefix.length(), cut).matches(".*['\"!#].*")
-                || line.substring(cut).matches("\\s*[&!].*")) {
+                || line.substring(prefix.length(), cut).matches("(?s).*['\"!#].*")
+                || line.substring(cut).matches("(?s)\\s*[&!].*")) {
             return List.of(line);
         }
         return Stream.concat(

@@ -49,11 +49,11 @@ record Temporaries(Program program, Step.Foreach loop, List<Access> accesses, Se
             Span statement =
                     whole.after(loop.span().source().token(whole.from() + 1).is(":") ? 2 : 0);
             String words = statement.key();
-            boolean endsBranch = words.matches("(else|case|elseif|end ?(if|select|do))\\b(?! =).*") && !open.isEmpty();
+            boolean endsBranch = words.matches("(?s)(else|case|elseif|end ?(if|select|do))\\b(?! =).*") && !open.isEmpty();
             if (endsBranch) {
                 set = open.element().endBranch(set);
                 open.element().exhaustive =
-                        words.matches("else(?! if).*|case default.*") && !words.startsWith("elseif");
+                        words.matches("(?s)else(?! if).*|case default.*") && !words.startsWith("elseif");
                 if (words.startsWith("end")) {
                     open.pop();
                 }
@@ -62,7 +62,7 @@ record Temporaries(Program program, Step.Foreach loop, List<Access> accesses, Se
             if (!words.startsWith("if (")) {
                 usesIn(statement).filter(Access::mayWrite).map(Access::key).forEach(set::add);
             }
-            if (words.matches("if \\(.* then|select ?case .*|do\\b(?! =).*")) {
+            if (words.matches("(?s)if \\(.* then|select ?case .*|do\\b(?! =).*")) {
                 open.push(new Branching(set, !words.startsWith("select")));
             }
         }

@@ -244,9 +244,9 @@ final class FortranScanner {
         if (Macros.isDefinition(statement.first())) {
             Scope file = open.getLast().scope;
             file.declare(Macros.symbolOf(source, statement.from(), file));
-        } else if (statement.first().matches("!\\$omp\\s+parallel\\b.*")) {
+        } else if (statement.first().matches("(?s)!\\$omp\\s+parallel\\b.*")) {
             stepsBeforeRegion = source.steps().size();
-        } else if (statement.first().matches("!\\$omp\\s+end\\s*parallel\\b.*")) {
+        } else if (statement.first().matches("(?s)!\\$omp\\s+end\\s*parallel\\b.*")) {
             Foreaches.refuseSince(
                     source, Math.min(stepsBeforeRegion, source.steps().size()), "a parallel region");
         }

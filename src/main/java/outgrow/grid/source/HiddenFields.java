@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Refuses fields where they would not be translated, or be translated as what they are not. */
 public record HiddenFields(Tree tree, Source source) {
-    private static final Pattern INCLUDE = Pattern.compile("(?i)#?\\s*include\\s*[\"'<]([^\"'>]+).*");
+    private static final Pattern INCLUDE = Pattern.compile("(?is)#?\\s*include\\s*[\"'<]([^\"'>]+).*");
 
     public static void refuse(Tree tree, Source source) {
         HiddenFields check = new HiddenFields(tree, source);

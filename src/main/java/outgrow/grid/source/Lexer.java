@@ -7,13 +7,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Place;
 
-/** Splits any text into tokens: what is wrong with the host's code is for its compiler to say. */
+/**
+ * Splits any text into tokens: what is wrong with the host's code is for its compiler to say. Without the flag d or s, a
+ * pattern would end a line at the byte 0x85, which is half of a letter in UTF-8.
+ */
 final class Lexer {
     private static final String DIRECTIVE = "(?<DIRECTIVE>#(?:\\\\\\n|/\\*(?s:.*?)\\*/|[^\\n])*+";
     private static final String WORD = "|(?<WORD>[A-Za-z_$\\x80-\\xFF][\\w$\\x80-\\xFF]*+)";
 
     private static final Pattern C =
-            Pattern.compile("(?<skip>\\s++|\\\\\\n|//(?:\\\\\\n|[^\\n])*+|/\\*(?s:.*?)\\*/)|" + DIRECTIVE + ")" + WORD
+            Pattern.compile("(?d)(?<skip>\\s++|\\\\\\n|//(?:\\\\\\n|[^\\n])*+|/\\*(?s:.*?)\\*/)|" + DIRECTIVE + ")" + WORD
                     + "|(?<NUMBER>\\.?\\d(?:[eEpP][-+]|\\w|\\.(?!\\.))*+)"
                     + "|(?<STRING>\"(?:\\\\(?s:.)|[^\"\\\\\\n])*+\"?|'(?:\\\\.|[^'\\\\\\n])*+'?)"
                     + "|(?<SYMBOL>\\.\\.\\.?|->|\\+\\+|--|&&|\\|\\||(?:<<|>>|[-+*/%&|^<>=!])=|(?s:.))");
@@ -21,15 +24,36 @@ final class Lexer {
     private static final String CONTINUATION = "&[ \\t]*+(?:!.*+)?\\n(?:[ \\t]*+(?:!.*+)?\\n)*+[ \\t]*+&?";
 
     private static final Pattern FORTRAN =
-            Pattern.compile("(?<skip>[ \\t\\f]++|!(?!\\$).*+|" + CONTINUATION + ")|" + DIRECTIVE + "|!\\$.*+)" + WORD
+            Pattern.compile("(?d)(?<skip>[ \\t\\f]++|!(?!\\$).*+|" + CONTINUATION + ")|" + DIRECTIVE + "|!\\$.*+)" + WORD
                     + "|(?<NUMBER>(?:\\d++(?:\\.(?!\\.|[A-Za-z]{2,}\\.)\\d*+)?|\\.\\d++)(?:[eEdD][-+]\\d)?\\w*+)"
                     + "|(?<STRING>\"(?:&[ \\t]*\\n|[^\"\\n])*+\"?|'(?:&[ \\t]*\\n|[^'\\n])*+'?)"
                     + "|(?<SYMBOL>\\.\\.|\\.[A-Za-z]++\\.(?!\\.)|::|=>|\\*\\*|[<>=/]=|(?s:.))");
 
-    private static final Pattern CONDITIONAL = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(if|el|endif)");
-    private static final Pattern NEVER = Pattern.compile("#\\s*if\\s+0\\s*(/[/*].*)?");
+    private static final Pattern CONDITIONAL = Pattern.compile("(?dm)^[ \\t]*#[ \\t]*(if|el|endif)");
+    private static final Pattern NEVER = Pattern.compile("(?s)#\\s*if\\s+0\\s*(/[/*].*)?");
+
+    /** A non-breaking space in UTF-8 or Latin-1, and Unicode's other spaces. */
+    private static final Pattern UNUSUAL_BLANK =
+            Pattern.compile("\\xC2\\xA0|(?<![\\x80-\\xFF])\\xA0++|\\xE2\\x80[\\x80-\\x8A\\xAF]|\\xE3\\x80\\x80");
+
+    private static final Pattern QUOTED_OR_BLANK = Pattern.compile("(\"[^\"]*\"|'[^']*')|" + UNUSUAL_BLANK.pattern());
 
     private Lexer() {}
+
+    /** Compilers skip such blanks, so one must not hide a field's name. Those in quotes are the program's data. */
+    static String withPlainBlanks(String text, Host host) {
+        if (!UNUSUAL_BLANK.matcher(text).find()) {
+            return text;
+        }
+        return (host == Host.C ? C : FORTRAN)
+                .matcher(text)
+                .replaceAll(token -> Matcher.quoteReplacement(
+                        token.start("STRING") >= 0
+                                ? token.group()
+                                : QUOTED_OR_BLANK
+                                        .matcher(token.group())
+                                        .replaceAll(found -> found.start(1) >= 0 ? "$1" : " ")));
+    }
 
     static List<Token> tokensOf(String file, String text, Host host) {
         List<Token> tokens = new ArrayList<>();
@@ -46,7 +70,7 @@ final class Lexer {
                 }
             }
             String found = matcher.group();
-            if (found.matches("!\\$\\s.*") && text.substring(lineStart, at).isBlank()) { // code, with OpenMP
+            if (found.matches("(?s)!\\$\\s.*") && text.substring(lineStart, at).isBlank()) { // code, with OpenMP
                 at += "!$".length();
                 continue;
             }

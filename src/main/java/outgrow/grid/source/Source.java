@@ -1,9 +1,5 @@
 package outgrow.grid.source;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.InputFile;
 import outgrow.diagnostics.Place;
 
 /** A file, and what its scanner has found. The text has one character for each byte, so any encoding passes through. */
@@ -47,15 +43,9 @@ public final class Source {
     }
 
     static String textOf(Path file) {
-        try {
-            return Files.readString(file, ISO_8859_1)
-                    .replaceFirst("^\\xEF\\xBB\\xBF", "")
-                    .replaceAll("\\r\\n?", "\n");
-        } catch (IOException e) {
-            throw Failure.of(
-                    "cannot read " + file + (Files.exists(file) ? "" : ": it does not exist"),
-                    "Name a C or Fortran file.");
-        }
+        return Lexer.withPlainBlanks(
+                new InputFile(file, "Name a C or Fortran file.").bytes(),
+                Host.of(file).orElse(Host.C));
     }
 
     /** Each branch of an {@code #if} starts with the brackets that were open before it, and the last one counts. */

@@ -1,8 +1,5 @@
 package outgrow.grid.source;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import outgrow.diagnostics.Encoding;
 import outgrow.diagnostics.Failure;
 import outgrow.diagnostics.Place;
 import outgrow.grid.config.Grid;
@@ -26,7 +24,7 @@ public final class Tree {
     /** Is declared by each translated module that has fields, and so stands in its module file. */
     public static final String MARK_OF_FIELDS = "grid_fields_of_";
 
-    private static final Pattern MODULE = Pattern.compile("(?im)^[ \\t]*module[ \\t]+(\\w+)[ \\t]*(?:[!;].*)?$");
+    private static final Pattern MODULE = Pattern.compile("(?dim)^[ \\t]*module[ \\t]+(\\w+)[ \\t]*(?:[!;].*)?$");
 
     private static final Pattern IN_FIXED_FORM =
             Pattern.compile("(?i)[ \\t]+(?:foreach[ \\t]+\\w+[ \\t]+in\\b|use[ \\t]+(\\w+))");
@@ -121,7 +119,7 @@ public final class Tree {
     }
 
     Optional<Path> find(Source includer, String name, boolean quoted) {
-        String decoded = new String(name.getBytes(ISO_8859_1), UTF_8);
+        String decoded = Encoding.decode(name);
         return Stream.concat(quoted ? Stream.of(directoryOf(includer)) : Stream.empty(), searchPath.stream())
                 .map(directory -> directory.resolve(decoded))
                 .filter(Files::isRegularFile)
