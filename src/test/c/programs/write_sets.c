@@ -182,6 +182,53 @@ static void after_a_tail_call(void) {
     cells[ROWS - 1][from_afar(round_number)] += 17;
 }
 
+void write_after_an_unknown_call(void) {
+    read_everything();
+    read_from_afar();
+    cells[ROWS - 1][round_number] += 19;
+}
+
+static void before_a_return_to_a_known_caller(void) {
+    write_after_an_unknown_call();
+    read_everything();
+}
+
+static int write_after_reading(int value) {
+    read_from_afar();
+    cells[ROWS - 1][value] += 21;
+    return value;
+}
+
+static int write_in_a_tail_call(int value) {
+    read_everything();
+    __attribute__((musttail)) return write_after_reading(value);
+}
+
+int (*tail_caller)(int) = write_in_a_tail_call;
+
+static void in_a_tail_call(void) {
+    write_in_a_tail_call(round_number);
+    read_everything();
+}
+
+static void until_a_test_in_an_inner_loop(void) {
+#pragma omp parallel for
+    for (int i = 0; i < ROWS; i++) {
+        for (int j = 0;; j++) {
+            for (int k = 0;; k++) {
+                if (j + k >= COLUMNS) {
+                    goto done;
+                }
+                cells[i][j] += 23;
+                if (k == i) {
+                    break;
+                }
+            }
+        }
+    done:;
+    }
+}
+
 int main(void) {
     void (*const ways[])(void) = {in_serial_code,
                                   after_an_unknown_call,
@@ -197,7 +244,10 @@ int main(void) {
                                   until_a_break,
                                   by_an_index_that_wraps_around,
                                   in_a_large_local_array,
-                                  after_a_tail_call};
+                                  after_a_tail_call,
+                                  before_a_return_to_a_known_caller,
+                                  in_a_tail_call,
+                                  until_a_test_in_an_inner_loop};
     for (size_t way = 0; way < sizeof ways / sizeof ways[0]; way++) {
         for (round_number = 0; round_number < ROUNDS; round_number++) {
             ways[way]();

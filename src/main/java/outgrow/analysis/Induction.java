@@ -64,7 +64,7 @@ final class Induction {
     private Polynomial common(Evolution view, Value phi, boolean fromLatches) {
         List<Polynomial> values = phi.incoming().stream()
                 .filter(way -> view.flow().isReachable(way.from()) && loop.contains(way.from()) == fromLatches)
-                .map(way -> view.seenFrom(way.from(), way.value()))
+                .map(way -> view.seenFrom(loop.header(), way.value()))
                 .distinct()
                 .toList();
         return values.size() == 1 ? values.getFirst() : UNKNOWN;
@@ -93,6 +93,9 @@ final class Induction {
             return UNKNOWN;
         }
         Value test = condition.get();
+        if (!isOwn(test)) {
+            return UNKNOWN;
+        }
         Comparison goesOn = loop.contains(block.successors().getFirst())
                 ? test.comparison()
                 : test.comparison().negated();
@@ -108,6 +111,13 @@ final class Induction {
             case UNEQUAL -> roundsWhilePositive(excess, false);
             case EQUAL -> UNKNOWN;
         };
+    }
+
+    /** A test in an inner loop depends on that loop's counter too, and one outside never changes. */
+    private boolean isOwn(Value test) {
+        return test.isInstruction()
+                && loop.contains(test.block())
+                && evolution.flow().loopsAround(test.block()).getLast().equals(loop);
     }
 
     /**

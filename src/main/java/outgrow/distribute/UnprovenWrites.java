@@ -35,6 +35,7 @@ final class UnprovenWrites {
     private final Set<Function> direct = new LinkedHashSet<>();
     private final Set<Function> marked = new LinkedHashSet<>();
     private final Set<Function> exposed = new HashSet<>();
+    private final Set<Function> tailCallers = new HashSet<>();
     private final CalleeWrites calleeWrites;
     private final Value unproven;
     private final Value returned;
@@ -73,6 +74,9 @@ final class UnprovenWrites {
                     .forEach(pending::add);
         }
         marked.stream().filter(UnprovenWrites::mayReturnToStranger).forEach(exposed::add);
+        exposed.stream()
+                .filter(function -> function.blocks().stream().anyMatch(UnprovenWrites::endsInTailCall))
+                .forEach(tailCallers::add);
     }
 
     private static boolean mayReturnToStranger(Function function) {
@@ -116,23 +120,32 @@ final class UnprovenWrites {
             boolean leaves = instruction.opcode() == Opcode.RETURN || instruction.opcode() == Opcode.RESUME;
             if (instruction.mustBeTailCall()) {
                 set(instruction, returned, 1);
-            } else if (leaves
-                    && exposed.contains(function)
-                    && instruction.block().instructions().stream().noneMatch(Value::mustBeTailCall)) {
+            } else if (leaves && exposed.contains(function) && !endsInTailCall(instruction.block())) {
+                keepReturnedFlag(instruction);
                 set(instruction, returned, 1);
             } else if (instruction.opcode() == Opcode.CALL
-                    && instruction
-                            .callee()
-                            .filter(callee -> exposed.contains(callee) && marksItself(callee))
-                            .isPresent()) {
+                    && instruction.callee().filter(this::returnedFlagIsItsOwn).isPresent()) {
                 set(instruction.next(), returned, 0);
             }
         }
         if (exposed.contains(function)) {
-            Builder entry = Builder.before(module, function.entry().first());
-            Value before = entry.load(module.integer(8), unproven);
-            entry.store(entry.binary(Opcode.OR, before, entry.load(module.integer(8), returned)), unproven);
+            keepReturnedFlag(function.entry().first());
         }
+    }
+
+    private boolean returnedFlagIsItsOwn(Function callee) {
+        return exposed.contains(callee) && marksItself(callee) && !tailCallers.contains(callee);
+    }
+
+    private static boolean endsInTailCall(Block block) {
+        return block.instructions().stream().anyMatch(Value::mustBeTailCall);
+    }
+
+    /** The second flag may stand for writes so far, so it goes into the first before a caller can take it back. */
+    private void keepReturnedFlag(Value before) {
+        Builder builder = Builder.before(module, before);
+        Value already = builder.load(module.integer(8), unproven);
+        builder.store(builder.binary(Opcode.OR, already, builder.load(module.integer(8), returned)), unproven);
     }
 
     private List<Value> firstWritesIn(Block block) {
