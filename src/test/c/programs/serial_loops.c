@@ -130,6 +130,17 @@ static void other_links(int argc) {
     report("row from row");
 }
 
+static void constants_or_an_earlier_row(void) {
+    static const long top[COLUMNS] = {1, 2, 3};
+    for (int i = 0; i < ROWS; i++) {
+        const long *above = i == 0 ? top : a + ((i - 1) * COLUMNS);
+        for (int j = 0; j < COLUMNS; j++) {
+            a[(i * COLUMNS) + j] += above[j];
+        }
+    }
+    report("constants or an earlier row");
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     a = calloc(N, sizeof *a);
@@ -139,5 +150,6 @@ int main(int argc, char **argv) {
     row_tables();
     flags_and_errno();
     other_links(argc);
+    constants_or_an_earlier_row();
     return 0;
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import outgrow.analysis.Symbol.Counter;
 import outgrow.analysis.Symbol.Operation;
@@ -40,11 +41,25 @@ record Access(Polynomial address, Polynomial size, Use use, List<Span> spans) {
         return new Access(address, size, other, spans);
     }
 
-    /** The given values that are added into the address, as opposed to those that it is loaded through. */
-    Stream<Value> bases() {
-        return address.terms().keySet().stream()
+    /**
+     * Whether all the pointers that the address may be an offset from are given, and pass the test. It has several after
+     * a choice such as {@code first ? zeros : row}.
+     */
+    boolean liesOnlyIn(Predicate<Value> test) {
+        List<Symbol> pointers = address.terms().keySet().stream()
                 .flatMap(product -> product.factors().keySet().stream())
-                .flatMap(symbol -> symbol instanceof Symbol.Given(Value base) ? Stream.of(base) : Stream.empty());
+                .filter(Access::isPointer)
+                .toList();
+        return !pointers.isEmpty()
+                && pointers.stream().allMatch(symbol -> symbol instanceof Symbol.Given(Value base) && test.test(base));
+    }
+
+    private static boolean isPointer(Symbol symbol) {
+        return switch (symbol) {
+            case Symbol.Given given -> given.value().type().isPointer();
+            case Symbol.Loaded loaded -> loaded.type().isPointer();
+            default -> false;
+        };
     }
 
     private Optional<Operation> divisionOf(Counter counter) {

@@ -107,8 +107,7 @@ final class AccessCollector {
 
     private static boolean readsConstant(Access access) {
         return access.use() == Use.READ
-                && access.bases()
-                        .anyMatch(base ->
-                                base.asVariable().filter(Variable::isReadOnly).isPresent());
+                && access.liesOnlyIn(
+                        base -> base.asVariable().filter(Variable::isReadOnly).isPresent());
     }
 }

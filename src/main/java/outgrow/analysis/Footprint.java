@@ -33,7 +33,7 @@ public record Footprint(List<Region> regions, List<Polynomial> positive) {
         index.assumeIn(evolution);
         List<Access> shared = new AccessCollector(program, evolution, loop)
                 .accesses().stream()
-                        .filter(access -> access.bases().noneMatch(base -> base.opcode() == Opcode.ALLOCA))
+                        .filter(access -> !access.liesOnlyIn(base -> base.opcode() == Opcode.ALLOCA))
                         .toList();
         return new Footprint(
                 merged(shared).stream()
