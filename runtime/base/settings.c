@@ -14,11 +14,15 @@
 struct settings settings;
 
 // `terminators` are the characters that may follow the number.
-static bool parse_count(const char *text, const char *terminators, int *count) {
+static bool parse_number(const char *text, const char *terminators, int most, int *count) {
     char *after = NULL;
     long number = strtol(text, &after, 10);
     *count = (int)number;
-    return number >= 1 && number <= 1 << 20 && strchr(terminators, *skip_blanks(after)) != NULL;
+    return number >= 1 && number <= most && strchr(terminators, *skip_blanks(after)) != NULL;
+}
+
+static bool parse_count(const char *text, const char *terminators, int *count) {
+    return parse_number(text, terminators, 1 << 20, count);
 }
 
 static bool read_memory(const char *value, struct settings *into) { return size_read(value, 1, &into->memory_bytes); }
@@ -30,15 +34,28 @@ static bool read_threads(const char *value, struct settings *into) {
     return parse_count(value, ",", &into->threads_per_rank);
 }
 
+static bool read_thread_limit(const char *value, struct settings *into) {
+    return parse_number(value, "", INT_MAX, &into->thread_limit_per_rank);
+}
+
+// Skips it and the blanks around it. OpenMP's settings may be in any case.
+static bool take_keyword(const char **text, const char *keyword) {
+    const char *start = skip_blanks(*text);
+    bool found = strncasecmp(start, keyword, strlen(keyword)) == 0;
+    *text = found ? skip_blanks(start + strlen(keyword)) : *text;
+    return found;
+}
+
 static bool read_schedule(const char *value, struct settings *into) {
     static const char *const kinds[] = {"static", "dynamic", "guided", "auto"};
-    const char *modifier_end = strchr(value, ':');
-    value = skip_blanks(modifier_end == NULL ? value : modifier_end + 1);
+    into->schedule.monotonic = take_keyword(&value, "monotonic");
+    if ((into->schedule.monotonic || take_keyword(&value, "nonmonotonic")) && !take_keyword(&value, ":")) {
+        return false;
+    }
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (strncasecmp(value, kinds[i], strlen(kinds[i])) == 0) {
-            const char *rest = skip_blanks(value + strlen(kinds[i]));
+        if (take_keyword(&value, kinds[i])) {
             into->schedule.kind = KIND_STATIC + (int)i;
-            return *rest == '\0' || (*rest == ',' && parse_count(rest + 1, "", &into->schedule.chunk));
+            return *value == '\0' || (*value == ',' && parse_number(value + 1, "", INT_MAX, &into->schedule.chunk));
         }
     }
     return false;
@@ -194,6 +211,7 @@ static const struct setting {
     {"OUTGROW_CHECKPOINT_EVERY", read_checkpoint_seconds, "a number of seconds, such as 1800"},
     {"OUTGROW_LOCAL_STORAGE", read_local, "the name of a directory"},
     {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
+    {"OMP_THREAD_LIMIT", read_thread_limit, "a number of threads for each rank, 1 or more"},
     {"OMP_SCHEDULE", read_schedule, "static, dynamic, guided or auto, and perhaps a comma and a chunk size"},
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},
     {"OUTGROW_CACHE", NULL, NULL},

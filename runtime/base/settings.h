@@ -13,6 +13,7 @@ enum page_backend_choice { PAGES_AUTOMATIC, PAGES_USERFAULTFD, PAGES_MPROTECT };
 struct loop_schedule {
     enum { KIND_STATIC = 1, KIND_DYNAMIC, KIND_GUIDED, KIND_AUTO } kind;
     int chunk;
+    bool monotonic;
 };
 
 enum netcdf_check { CHECK_STATUS, CHECK_MISSING, CHECK_UNCLOSED, CHECK_BUFFER, NETCDF_CHECKS };
@@ -26,7 +27,7 @@ struct settings {
     size_t memory_bytes;
     size_t stack_bytes;
     int team;
-    int threads_per_rank;
+    int threads_per_rank, thread_limit_per_rank;
     struct loop_schedule schedule;
     enum page_backend_choice pages;
     enum { SMALL_REGIONS_AUTOMATIC, SMALL_REGIONS_SPREAD, SMALL_REGIONS_GATHER } small_regions;

@@ -77,7 +77,9 @@ EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last
     int64_t kind = schedule & ~SCHEDULE_NONMONOTONIC;
     bool ordered = kind > SCHEDULE_ORDERED + SCHEDULE_ORDERED;
     kind -= ordered ? SCHEDULE_ORDERED : 0;
-    if (kind == SCHEDULE_RUNTIME) {
+    bool monotonic = (schedule & SCHEDULE_NONMONOTONIC) == 0;
+    if (kind == SCHEDULE_RUNTIME || kind == SCHEDULE_SIMD_RUNTIME) {
+        monotonic |= self.schedule.monotonic;
         chunk = self.schedule.chunk;
         bool fixed = self.schedule.kind <= KIND_STATIC;
         kind = !fixed ? SCHEDULE_DYNAMIC : chunk > 0 ? SCHEDULE_CHUNKED : SCHEDULE_BLOCKS;
@@ -85,8 +87,7 @@ EXPORT void outgrow_dispatch_begin(int64_t schedule, int64_t first, int64_t last
     chunk = chunk < 1 || last < first ? 1 : chunk > last - first ? last - first + 1 : chunk;
     bool dynamic = kind != SCHEDULE_CHUNKED && kind != SCHEDULE_BLOCKS && !ordered;
     own = (struct dispatch){.ordered = ordered,
-                            .may_take_from_others =
-                                dynamic && (schedule & SCHEDULE_NONMONOTONIC) != 0 && team_threads_here() > 1,
+                            .may_take_from_others = dynamic && !monotonic && team_threads_here() > 1,
                             .epoch = team_barriers(),
                             .loops_in_epoch = own.epoch == team_barriers() ? own.loops_in_epoch + 1 : 0,
                             .first = first,

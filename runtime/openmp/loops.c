@@ -1,6 +1,7 @@
 // Worksharing loops with a static schedule, and the footprints of all loops.
 #include "openmp/loops.h"
 
+#include "base/report.h"
 #include "memory/coherence.h"
 #include "memory/plans.h"
 #include "memory/writes.h"
@@ -11,6 +12,7 @@
 #include "os/machine.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 PER_THREAD struct iterations loop_iterations;
 PER_THREAD bool loop_may_grow;
@@ -22,9 +24,17 @@ void loops_note_begun(void) {
     }
 }
 
-EXPORT void outgrow_loop_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk, struct share *share) {
+// `largest` is what the type of the compiled loop's counter can hold.
+EXPORT void outgrow_loop_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk, int64_t largest,
+                               struct share *share) {
     struct iterations own = schedule_static((enum schedule)schedule, first, last, chunk, self.id, self.size);
-    bool runs_last = own.chunks > 0 && own.last + ((own.chunks - 1) * own.stride) >= last;
+    int64_t to_last_chunk = (own.chunks - 1) * own.stride;
+    if (own.chunks > 1 && own.first + to_last_chunk > largest - own.stride) {
+        fail("a loop of %" PRId64 " iterations with schedule(static, %" PRId64 ") overflows its counter after the last "
+             "chunk. Give it a 64-bit counter, or no chunk size.",
+             last - first + 1, chunk);
+    }
+    bool runs_last = own.chunks > 0 && own.last + to_last_chunk >= last;
     *share = (struct share){runs_last, own.first, own.last, own.stride};
     loop_iterations = own;
     loop_may_grow = false;

@@ -16,16 +16,23 @@ EXPORT int omp_get_num_threads(void) { return self.size; }
 EXPORT int omp_get_max_threads(void) { return self.next_size; }
 EXPORT void omp_set_num_threads(int count) { self.next_size = count > 1 ? count : 1; }
 EXPORT int omp_get_num_procs(void) { return team_capacity; }
-EXPORT int omp_get_thread_limit(void) { return job.ranks * MAX_THREADS_PER_RANK; }
+EXPORT int omp_get_thread_limit(void) {
+    return (int)min_size((size_t)team_limit, (size_t)job.ranks * MAX_THREADS_PER_RANK);
+}
+
+#define MONOTONIC_BIT (1U << 31)
 
 EXPORT void omp_set_schedule(unsigned kind, int chunk) {
-    const unsigned monotonic_bit = 1U << 31;
-    self.schedule = (struct loop_schedule){kind & ~monotonic_bit, chunk > 0 ? chunk : 0};
+    unsigned plain = kind & ~MONOTONIC_BIT;
+    self.schedule = plain < KIND_STATIC || plain > KIND_AUTO
+                        ? (struct loop_schedule){0}
+                        : (struct loop_schedule){plain, chunk > 0 ? chunk : 0, (kind & MONOTONIC_BIT) != 0};
 }
 
 EXPORT void omp_get_schedule(unsigned *kind, int *chunk) {
-    *kind = self.schedule.kind == 0 ? KIND_STATIC : self.schedule.kind;
-    *chunk = self.schedule.chunk == 0 && (*kind == KIND_DYNAMIC || *kind == KIND_GUIDED) ? 1 : self.schedule.chunk;
+    unsigned plain = self.schedule.kind == 0 ? KIND_STATIC : self.schedule.kind;
+    *kind = plain | (self.schedule.monotonic ? MONOTONIC_BIT : 0);
+    *chunk = plain == KIND_AUTO || (self.schedule.chunk == 0 && plain != KIND_STATIC) ? 1 : self.schedule.chunk;
 }
 
 EXPORT int omp_in_parallel(void) { return self.active_level > 0; }
@@ -45,10 +52,12 @@ EXPORT int omp_get_team_size(int level) {
 // OpenMP lets an implementation have neither dynamic team sizes nor more than one active level.
 EXPORT void omp_set_dynamic(int enable) { (void)enable; }
 EXPORT int omp_get_dynamic(void) { return 0; }
-EXPORT void omp_set_nested(int enable) { (void)enable; }
+EXPORT void omp_set_nested(int enable) { self.forks_no_team &= !enable; }
 EXPORT int omp_get_nested(void) { return 0; }
-EXPORT void omp_set_max_active_levels(int levels) { (void)levels; }
-EXPORT int omp_get_max_active_levels(void) { return 1; }
+EXPORT void omp_set_max_active_levels(int levels) {
+    self.forks_no_team = levels < 0 ? self.forks_no_team : levels == 0;
+}
+EXPORT int omp_get_max_active_levels(void) { return !self.forks_no_team; }
 EXPORT int omp_get_supported_active_levels(void) { return 1; }
 
 // No priorities, cancellation, binding or devices.

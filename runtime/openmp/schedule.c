@@ -16,14 +16,16 @@ static struct iterations part_from_zero(enum schedule schedule, int64_t count, i
     if (schedule == SCHEDULE_SIMD_BLOCKS) {
         chunk = divide_up(divide_up(count, threads), chunk) * chunk;
     }
-    // The stride stays within the loop's length where it can, because the program adds it in the counter's own type.
     int64_t all_chunks = divide_up(count, chunk);
-    if (thread < all_chunks) {
-        own.first = thread * chunk;
-        own.last = own.first + chunk - 1;
-        own.stride = chunk * (all_chunks < threads ? all_chunks : threads);
-        own.chunks = divide_up(all_chunks - thread, threads);
+    if (thread >= all_chunks) {
+        return own;
     }
+    own.first = thread * chunk;
+    own.chunks = divide_up(all_chunks - thread, threads);
+    // The program adds the stride in the counter's own type, so an only chunk and its stride end with the loop.
+    int64_t left = count - own.first;
+    own.last = own.first + (chunk < left ? chunk : left) - 1;
+    own.stride = own.chunks == 1 ? left : chunk * threads;
     return own;
 }
 

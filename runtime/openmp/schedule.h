@@ -12,6 +12,7 @@ enum schedule {
     SCHEDULE_RUNTIME = 37,
     SCHEDULE_AUTO = 38,
     SCHEDULE_SIMD_BLOCKS = 45,
+    SCHEDULE_SIMD_RUNTIME = 47,
     SCHEDULE_ORDERED = 32,          // added to one of the above
     SCHEDULE_NONMONOTONIC = 1 << 30 // likewise
 };

@@ -3,6 +3,7 @@
 #include "base/job.h"
 #include "base/report.h"
 #include "base/units.h"
+#include "openmp/team.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -10,6 +11,8 @@
 
 enum { TASK_FINAL = 0x2, TASK_HAS_DESTRUCTORS = 0x8, TASK_ALIGNMENT = 64 };
 enum { TASKLOOP_GRAINSIZE = 1, TASKLOOP_NUM_TASKS = 2 };
+// As in libomp, since each task starts with fresh firstprivate variables.
+enum { DEFAULT_TASKS_PER_THREAD = 10 };
 
 struct task;
 typedef int32_t task_function(int32_t thread, struct task *task);
@@ -89,9 +92,11 @@ static struct task *copy_of(struct task *pattern) {
 EXPORT void outgrow_taskloop(struct task *pattern, int64_t *first, int64_t *last, int64_t step, int32_t division,
                              int64_t amount, void (*finish_copy)(struct task *to, struct task *from, int32_t is_last)) {
     int64_t left = (*last - *first + step) / step;
-    int64_t tasks = division == TASKLOOP_NUM_TASKS ? amount : division == TASKLOOP_GRAINSIZE ? left / amount : 1;
+    int64_t tasks = division == TASKLOOP_NUM_TASKS   ? amount
+                    : division == TASKLOOP_GRAINSIZE ? left / (amount < 1 ? 1 : amount)
+                                                     : (int64_t)DEFAULT_TASKS_PER_THREAD * self.size;
     for (tasks = tasks < 1 ? 1 : tasks; left > 0; tasks--) {
-        int64_t count = (left + tasks - 1) / tasks;
+        int64_t count = ((left - 1) / tasks) + 1;
         *last = *first + ((count - 1) * step);
         struct task *task = copy_of(pattern);
         *first += count * step;

@@ -42,7 +42,7 @@ struct local_thread {
 };
 
 PER_THREAD struct member self = {.size = 1, .next_size = 1};
-int team_capacity;
+int team_capacity, team_limit;
 
 static int default_size, crowded_above;
 static struct local_thread threads[MAX_THREADS_PER_RANK];
@@ -284,7 +284,8 @@ static void enter_region_alone(uintptr_t site) {
 void outgrow_fork(region_function *body, const void *arguments, int64_t size) {
     pause_if_alone();
     int team_size = requested_size > 0 ? requested_size : self.next_size;
-    if (team_size == 1 || thread_role != ROLE_SERIAL) {
+    team_size = team_size < team_limit ? team_size : team_limit;
+    if (team_size == 1 || self.forks_no_team || thread_role != ROLE_SERIAL) {
         enter_region_alone(CALL_SITE);
         body(arguments);
         outgrow_leave_region_alone();
@@ -375,6 +376,7 @@ __attribute__((noinline)) static void adopt_state(const struct thread_state *sta
     buffer_append(&enclosing, outer_views.next, outer_views.left);
     writes_note_unproven();
 }
+
 bool team_capture(void (*meanwhile)(const struct context *context)) {
     struct thread_state state = {self, requested_size,
                                  __cxa_get_globals != NULL ? *__cxa_get_globals() : (struct exceptions){0}};
@@ -423,7 +425,9 @@ int team_threads_here(void) { return threads_here; }
 int team_local_index(void) { return local_index; }
 
 void team_init(int size, int capacity, int threads_at_once) {
-    default_size = size;
+    int64_t allowed = (int64_t)settings.thread_limit_per_rank * job.ranks;
+    team_limit = allowed > 0 && allowed < INT_MAX ? (int)allowed : INT_MAX;
+    default_size = size < team_limit ? size : team_limit;
     team_capacity = capacity;
     crowded_above = threads_at_once;
     threads_crowded = crowded_above < 1;

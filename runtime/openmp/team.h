@@ -24,12 +24,15 @@ struct member {
     struct loop_schedule schedule; // for schedule(runtime)
     int64_t ordered_iterations;    // of all ordered loops so far
     int64_t doacross_loops;        // in this region so far
+    bool forks_no_team;            // after omp_set_max_active_levels(0)
 };
 
 extern PER_THREAD struct member self;
 
 // How many threads the job has cores for.
 extern int team_capacity;
+// How many OMP_THREAD_LIMIT allows.
+extern int team_limit;
 
 // `crowded_above` is the number of threads of this rank that its cores can run at once.
 void team_init(int default_size, int capacity, int crowded_above);

@@ -1,5 +1,6 @@
 // Ends in the way that the argument names, on the team's last thread, while the others wait or work.
 #include <assert.h>
+#include <limits.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,7 +41,16 @@ static void end(const char *how) {
     }
 }
 
+static void overflow_a_counter(void) {
+#pragma omp parallel for schedule(static, 100000000)
+    for (int i = 0; i < INT_MAX; i++) {
+    }
+}
+
 int main(int argc, char **argv) {
+    if (strcmp(argv[argc - 1], "chunks") == 0) {
+        overflow_a_counter();
+    }
     atexit(farewell);
 #pragma omp parallel
     if (omp_get_thread_num() == omp_get_num_threads() - 1) {

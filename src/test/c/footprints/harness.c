@@ -57,7 +57,9 @@ void outgrow_touch(int64_t flags, int64_t base, int64_t size, int64_t rank, stru
     }
 }
 
-void outgrow_loop_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk, struct share *share) {
+void outgrow_loop_begin(int64_t schedule, int64_t first, int64_t last, int64_t chunk, int64_t largest,
+                        struct share *share) {
+    (void)largest;
     own = schedule_static((enum schedule)schedule, first, last, chunk, thread, THREADS);
     *share = (struct share){false, own.first, own.last, own.stride};
 }

@@ -1,7 +1,9 @@
 // Which thread runs which iteration, for every kind of loop.
+#include <limits.h>
 #include <omp.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LIMIT = 3000 };
 static int owner[LIMIT];
@@ -81,7 +83,58 @@ static void any_owners(int n) {
     report("ordered", n, last);
 }
 
+static void monotonic_at_run_time(void) {
+    omp_sched_t kind = 0;
+    int chunk = 0;
+    omp_set_schedule(omp_sched_auto, 7);
+    omp_get_schedule(&kind, &chunk);
+    printf("%x %d\n", (unsigned)kind, chunk);
+    omp_set_schedule(omp_sched_dynamic | omp_sched_monotonic, 0);
+    omp_get_schedule(&kind, &chunk);
+    int latest = -1;
+    int steps_back = 0;
+#pragma omp parallel for schedule(runtime) firstprivate(latest) reduction(+ : steps_back)
+    for (int i = 0; i < LIMIT; i++) {
+        steps_back += i < latest;
+        latest = i;
+        if (i == 0) {
+            usleep(2000);
+        }
+    }
+    printf("%x %d %d\n", (unsigned)kind, chunk, steps_back);
+}
+
+// The optimiser turns each chunk into a subtraction.
+static void near_the_limits(void) {
+#ifdef __OPTIMIZE__
+    long count = 0;
+    long last = 0;
+#pragma omp parallel for reduction(+ : count) lastprivate(last)
+    for (unsigned i = 0; i < UINT_MAX; i++) {
+        count++, last = i;
+    }
+    printf("%ld %ld\n", count, last);
+#pragma omp parallel for reduction(+ : count) lastprivate(last)
+    for (int i = INT_MAX; i > INT_MIN; i--) {
+        count++, last = i;
+    }
+    printf("%ld %ld\n", count, last);
+#pragma omp parallel for reduction(+ : count) lastprivate(last) schedule(static, 1L << 32)
+    for (unsigned long i = ULONG_MAX - (1UL << 36); i < ULONG_MAX; i++) {
+        count++, last = (long)i;
+    }
+    printf("%ld %ld\n", count, last);
+#pragma omp parallel for reduction(+ : count) lastprivate(last) schedule(monotonic : dynamic, 1L << 32)
+    for (long i = LONG_MIN + (1L << 36); i > LONG_MIN; i--) {
+        count++, last = i;
+    }
+    printf("%ld %ld\n", count, last);
+#endif
+}
+
 int main(void) {
+    monotonic_at_run_time();
+    near_the_limits();
     static const int counts[] = {0, 1, 2, 3, 8, 29, 2999};
     for (size_t i = 0; i < sizeof counts / sizeof counts[0]; i++) {
         fixed_owners(counts[i]);

@@ -44,6 +44,10 @@ static void tasks(void) {
                 counts[i] = ++within;
                 last = i + 1;
             }
+#pragma omp taskloop firstprivate(within) shared(counts)
+            for (int i = 0; i < 100; i++) {
+                counts[i] += ++within;
+            }
             long total = 0;
 #pragma omp taskloop grainsize(4) reduction(+ : total)
             for (int i = 0; i < 100; i++) {
@@ -98,6 +102,14 @@ static void locks(void) {
         }
     }
     printf("%d %d %d\n", refused, depths, counted);
+    static pthread_mutex_t recursive;
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&recursive, &attributes);
+    for (int i = 0; i < 2; i++) {
+        printf("%d %d\n", pthread_mutex_trylock(&mutex), pthread_mutex_trylock(&recursive));
+    }
 }
 
 static void volatile_flag(void) {

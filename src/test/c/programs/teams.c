@@ -71,6 +71,9 @@ int main(int argc, char **argv) {
     describe("serial");
     count_team();
     nest(argc);
+    omp_set_max_active_levels(0);
+    count_team();
+    omp_set_max_active_levels(1);
     for (int size = 7; size >= 1; size -= 2) {
         omp_set_num_threads(size);
         count_team();

@@ -26,7 +26,13 @@ static void each_iteration_runs_once(enum schedule schedule, int64_t count, int6
     }
 }
 
+static void an_only_chunk_fits_the_counter(void) {
+    struct iterations own = schedule_static(SCHEDULE_CHUNKED, 0, INT32_MAX - 1, 1500000000, 1, 3);
+    CHECK(own.first == 1500000000 && own.last == INT32_MAX - 1 && own.first + own.stride == INT32_MAX);
+}
+
 int main(void) {
+    an_only_chunk_fits_the_counter();
     static const enum schedule schedules[] = {SCHEDULE_BLOCKS, SCHEDULE_CHUNKED, SCHEDULE_SIMD_BLOCKS};
     for (int round = 0; round < 9000; round++) {
         each_iteration_runs_once(schedules[round % 3], (int64_t)random_below(round % 2 == 0 ? LIMIT : 6),

@@ -19,6 +19,11 @@ int main(void) {
     CHECK(accepts("OMP_STACKSIZE=2048") && got.stack_bytes == 2 * MIB);
     CHECK(accepts("OMP_NUM_THREADS=4,2") && got.threads_per_rank == 4);
     CHECK(accepts("OMP_SCHEDULE=monotonic:Dynamic, 8") && got.schedule.kind == KIND_DYNAMIC && got.schedule.chunk == 8);
+    CHECK(accepts("OMP_SCHEDULE= Monotonic : GUIDED ") && got.schedule.kind == KIND_GUIDED && got.schedule.monotonic);
+    CHECK(accepts("OMP_SCHEDULE=nonmonotonic:static,5000000") && !got.schedule.monotonic &&
+          got.schedule.chunk == 5000000);
+    CHECK(!accepts("OMP_SCHEDULE=monotone:dynamic") && !accepts("OMP_SCHEDULE=monotonic dynamic"));
+    CHECK(accepts("OMP_THREAD_LIMIT=2147483647") && got.thread_limit_per_rank == INT_MAX);
     CHECK(accepts("OUTGROW_CLANG=anything") && accepts("OUTGROWN=1") && accepts("no equals sign"));
 
     static char *const refused[] = {"OUTGROW_MEMORY=lots", "OUTGROW_MEMORY=-1G",     "OUTGROW_MEMORY=4GG",

@@ -59,6 +59,7 @@ class EndingsTest {
         "assert, 134, rank 2 crashed: Aborted",
         "divide, 136, rank 2 crashed: Floating point exception",
         "overflow, 139, rank 2 crashed: stack overflow",
+        "chunks, 1, overflows its counter after the last chunk",
         "free, 1, which malloc() did not return"
     })
     void otherCrashesAreNamed(String how, int status, String message) {

@@ -79,6 +79,7 @@ record LoopStart(Value call, Value firstIteration) {
                 builder.resize(builder.load(chunk.type(), places.get(1)), module.word(), signed),
                 widenLast(module, builder, builder.load(chunk.type(), places.get(2)), signed),
                 builder.toWord(chunk),
+                builder.word(largest(chunk.type(), signed)),
                 share);
         Value first = readBack(module, builder, share, places, chunk.type());
         original.erase();
@@ -109,6 +110,10 @@ record LoopStart(Value call, Value firstIteration) {
         next.replaceWith(more);
         original.erase();
         return new LoopStart(call, first);
+    }
+
+    private static long largest(Type counter, boolean signed) {
+        return counter.bits() == Long.SIZE ? Long.MAX_VALUE : (1L << (counter.bits() - (signed ? 1 : 0))) - 1;
     }
 
     /** flang gives an empty loop the unsigned bounds 0 and -1. */

@@ -65,6 +65,7 @@ final class OpenMpCalls {
     private static final Set<String> NEEDLESS = Set.of(
             "__kmpc_global_thread_num",
             "__kmpc_push_proc_bind",
+            "__kmpc_omp_reg_task_with_affinity",
             "__kmpc_omp_taskwait",
             "__kmpc_omp_taskwait_deps_51",
             "__kmpc_omp_taskyield",

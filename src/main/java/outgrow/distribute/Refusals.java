@@ -22,6 +22,9 @@ final class Refusals {
     /** The first match counts. */
     private static final List<Refusal> OPENMP = List.of(
             new Refusal("__kmpc_task_allow_completion", "a detached task", REMOVE),
+            new Refusal("__kmpc_taskloop_5", "'strict' on a taskloop", "Leave the modifier out."),
+            new Refusal("__kmpc_taskred_modifier", "'reduction(task, ...)'", "Use a taskgroup with 'task_reduction'."),
+            new Refusal("__kmpc_error", "'error at(execution)'", "Print the message, and stop the program."),
             new Refusal("__kmpc_cancel", "cancellation", "Let the loop run on, and skip its work with a flag."),
             new Refusal("__kmpc_fork_teams", "'teams'", "Use 'parallel for'."),
             new Refusal("__kmpc_push_num_teams", "'teams'", "Use 'parallel for'."),
@@ -39,11 +42,21 @@ final class Refusals {
             omp_get_wtime omp_in_final omp_in_parallel omp_init_lock omp_is_initial_device omp_set_dynamic omp_set_lock
             omp_set_max_active_levels omp_set_nested omp_set_num_threads omp_unset_lock""".split("\\s+"));
 
-    /** A program's own function may be called omp_anything, so only OpenMP's verbs count. */
+    /** A program's own function may be called omp_anything or kmp_anything, so only OpenMP's verbs count. */
     private static final List<String> OPENMP_PREFIXES = List.of(
             "__kmpc_",
             "__tgt_",
-            "kmp_",
+            "kmp_get_",
+            "kmp_set_",
+            "kmp_unset_",
+            "kmp_create_",
+            "kmp_destroy_",
+            "kmp_aligned_",
+            "kmp_malloc",
+            "kmp_calloc",
+            "kmp_realloc",
+            "kmp_free",
+            "kmpc_",
             "ompc_",
             "omp_get_",
             "omp_set_",
@@ -65,10 +78,12 @@ final class Refusals {
             "omp_control_");
 
     private static final Set<String> THREAD_FUNCTIONS = Set.of("""
-            pthread_create pthread_mutex_timedlock pthread_spin_lock
-            pthread_spin_trylock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_tryrdlock
-            pthread_rwlock_trywrlock pthread_cond_wait pthread_barrier_wait pthread_once pthread_key_create
-            sem_wait sem_trywait thrd_create mtx_lock mtx_trylock call_once tss_create""".split("\\s+"));
+            pthread_create pthread_mutex_timedlock pthread_mutex_clocklock pthread_spin_lock pthread_spin_trylock
+            pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_tryrdlock pthread_rwlock_trywrlock
+            pthread_rwlock_timedrdlock pthread_rwlock_timedwrlock pthread_rwlock_clockrdlock pthread_rwlock_clockwrlock
+            pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait pthread_barrier_wait pthread_once
+            pthread_key_create sem_wait sem_trywait sem_timedwait sem_clockwait thrd_create mtx_lock mtx_trylock
+            mtx_timedlock cnd_wait cnd_timedwait call_once tss_create""".split("\\s+"));
 
     private Refusals() {}
 
@@ -119,6 +134,9 @@ final class Refusals {
         }
         if (name.startsWith("_ZNSt6thread15_M_start_thread")) {
             return refusal(name, "std::thread", USE_OPENMP);
+        }
+        if (name.startsWith("_ZNSt18condition_variable4wait")) {
+            return refusal(name, "std::condition_variable", USE_OPENMP);
         }
         return switch (name) {
             case "MPI_Init", "MPI_Init_thread", "mpi_init_", "mpi_init_thread_" ->
