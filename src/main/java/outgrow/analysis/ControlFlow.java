@@ -70,6 +70,13 @@ public final class ControlFlow {
         return predecessors.getOrDefault(block, List.of());
     }
 
+    /** The blocks outside a loop that jump to its header. */
+    public List<Block> entriesOf(Loop loop) {
+        return predecessorsOf(loop.header()).stream()
+                .filter(block -> !loop.contains(block))
+                .toList();
+    }
+
     public Block immediateDominatorOf(Block block) {
         return blocks.get(dominators[positionOf(block)]);
     }

@@ -52,7 +52,7 @@ final class Induction {
 
     /** The counter's value once the loop has ended. */
     Polynomial finalCount() {
-        return loop.blocks().stream().filter(loop::isLeftFrom).count() == 1
+        return loop.exits().size() == 1
                 ? exit().map(exit -> atLeastZero(exit.passes())).orElse(UNKNOWN)
                 : UNKNOWN;
     }
@@ -78,8 +78,7 @@ final class Induction {
     }
 
     private Optional<Exit> findExit() {
-        return loop.blocks().stream()
-                .filter(loop::isLeftFrom)
+        return loop.exits().stream()
                 .filter(block -> loop.latches().stream()
                         .allMatch(latch -> evolution.flow().dominates(block, latch)))
                 .map(block -> new Exit(block, passesOf(block)))
@@ -136,7 +135,7 @@ final class Induction {
         }
         boolean wide =
                 !test.operand(0).type().isInteger() || test.operand(0).type().bits() == Long.SIZE;
-        boolean onlyExit = loop.blocks().stream().filter(loop::isLeftFrom).count() == 1;
+        boolean onlyExit = loop.exits().size() == 1;
         if (!onlyExit && (wide || goesOn == Comparison.UNEQUAL)) {
             return false;
         }

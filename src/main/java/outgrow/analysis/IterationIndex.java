@@ -34,8 +34,8 @@ public record IterationIndex(Loop loop, Value value, long offset) {
     public static Optional<IterationIndex> find(ControlFlow flow, Value lowerBound) {
         Set<Value> bounds = sumsWith(lowerBound);
         return flow.loops().stream()
-                .flatMap(loop -> loop.header().instructions().stream()
-                        .filter(phi -> phi.opcode() == Opcode.PHI && stepsByOne(phi))
+                .flatMap(loop -> loop.header().phis().stream()
+                        .filter(IterationIndex::stepsByOne)
                         .flatMap(phi -> basedOn(loop, phi, bounds).stream()))
                 .findFirst();
     }

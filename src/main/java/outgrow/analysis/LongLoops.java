@@ -41,8 +41,7 @@ public final class LongLoops {
     }
 
     private static boolean callsOtherFile(Loop loop) {
-        return loop.blocks().stream()
-                .flatMap(block -> block.instructions().stream())
+        return loop.instructions().stream()
                 .filter(instruction -> instruction.opcode() == Opcode.CALL && !instruction.calls("llvm."))
                 .flatMap(call -> call.callee().stream())
                 .anyMatch(callee -> !callee.hasBody() && !PureFunctions.includes(callee));

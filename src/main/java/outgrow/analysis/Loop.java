@@ -1,7 +1,9 @@
 package outgrow.analysis;
 
+import java.util.List;
 import java.util.Set;
 import outgrow.llvm.Block;
+import outgrow.llvm.Value;
 
 /** A natural loop: the header dominates all of its blocks, and its latches jump back to the header. */
 public record Loop(Block header, Set<Block> latches, Set<Block> blocks) {
@@ -9,8 +11,23 @@ public record Loop(Block header, Set<Block> latches, Set<Block> blocks) {
         return blocks.contains(block);
     }
 
-    boolean isLeftFrom(Block block) {
-        return contains(block) && !blocks.containsAll(block.successors());
+    public List<Value> instructions() {
+        return blocks.stream().flatMap(block -> block.instructions().stream()).toList();
+    }
+
+    /** The blocks from which it can be left. */
+    List<Block> exits() {
+        return blocks.stream()
+                .filter(block -> !blocks.containsAll(block.successors()))
+                .toList();
+    }
+
+    /** Where one of its exits leads. */
+    public Block after(Block exit) {
+        return exit.successors().stream()
+                .filter(block -> !contains(block))
+                .findFirst()
+                .orElseThrow();
     }
 
     @Override

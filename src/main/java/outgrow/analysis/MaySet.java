@@ -4,7 +4,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import outgrow.llvm.Block;
 import outgrow.llvm.Opcode;
 import outgrow.llvm.Value;
@@ -20,28 +19,24 @@ public record MaySet(Footprint footprint, boolean leadsToBarrier, Optional<Block
             List.of("llvm.lifetime", "__kmpc_global_thread_num", "__kmpc_for_static_fini", "outgrow_loop_begin");
 
     public static Optional<MaySet> of(Program program, Loop loop, Value start, WriteSet writes) {
-        List<Block> exits = loop.blocks().stream().filter(loop::isLeftFrom).toList();
+        List<Block> exits = loop.exits();
         if (exits.size() != 1 || exits.getFirst().terminator().condition().isEmpty()) {
             return Optional.empty();
         }
         Block exit = exits.getFirst();
-        Block after = exit.successors().get(loop.contains(exit.successors().getFirst()) ? 1 : 0);
+        Block after = loop.after(exit);
         ControlFlow flow = program.flowOf(exit.function());
         boolean startsLocally = WriteSet.wayInto(loop, start, flow).stream().allMatch(MaySet::isLocal);
         boolean independent = startsLocally
                 && !writes.includesLocal()
-                && phisOf(loop.header()).count() == 1
-                && phisOf(after).count() == 0
+                && loop.header().phis().size() == 1
+                && after.phis().isEmpty()
                 && !leavesValues(loop, exit, flow);
         return writes.withReads()
                 .map(footprint -> new MaySet(
                         footprint,
                         startsLocally && leadsToBarrier(after),
                         Optional.of(exit).filter(_ -> independent)));
-    }
-
-    private static Stream<Value> phisOf(Block block) {
-        return block.instructions().stream().filter(each -> each.opcode() == Opcode.PHI);
     }
 
     private static boolean leavesValues(Loop loop, Block exit, ControlFlow flow) {

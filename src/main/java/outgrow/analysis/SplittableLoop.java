@@ -22,18 +22,14 @@ public record SplittableLoop(
         Loop loop, Block preheader, Map<Value, Long> steps, Polynomial count, Footprint footprint) {
     public static Verdict<SplittableLoop> of(Program program, Loop loop) {
         Block header = loop.header();
-        List<Block> entries = program.flowOf(header.function()).predecessorsOf(header).stream()
-                .filter(block -> !loop.contains(block))
-                .toList();
+        List<Block> entries = program.flowOf(header.function()).entriesOf(loop);
         Optional<Value> callInTest = header.instructions().stream()
                 .filter(each -> each.opcode() == Opcode.CALL || each.opcode() == Opcode.INVOKE)
                 .findFirst();
         if (callInTest.isPresent()) {
             return Verdict.blocked(Kind.CALL_IN_TEST, callInTest.get());
         }
-        Optional<Block> sideExit = loop.blocks().stream()
-                .filter(block -> !block.equals(header) && loop.isLeftFrom(block))
-                .findFirst();
+        Optional<Block> sideExit = loop.exits().stream().filter(block -> !block.equals(header)).findFirst();
         if (sideExit.isPresent()) {
             Value exit = sideExit.get().terminator();
             return Verdict.blocked(exit.opcode() == Opcode.INVOKE ? Kind.MAY_THROW : Kind.LEAVES_EARLY, exit);
@@ -44,9 +40,7 @@ public record SplittableLoop(
         Evolution evolution = Footprint.evolutionBefore(
                 program, new Rigour.Proof(), loop, entries.getFirst().terminator());
         Map<Value, Long> steps = new LinkedHashMap<>();
-        for (Value phi : header.instructions().stream()
-                .filter(each -> each.opcode() == Opcode.PHI)
-                .toList()) {
+        for (Value phi : header.phis()) {
             OptionalLong step = evolution
                     .seenFrom(header, phi)
                     .slopeIn(evolution.counterOf(loop))
@@ -76,7 +70,7 @@ public record SplittableLoop(
     /** The header runs once more than the body, so it must not write. */
     private static boolean hasPlainTest(Loop loop) {
         Block header = loop.header();
-        return loop.isLeftFrom(header)
+        return loop.exits().contains(header)
                 && header.terminator().condition().isPresent()
                 && header.instructions().stream().noneMatch(each -> each.opcode() == Opcode.STORE);
     }

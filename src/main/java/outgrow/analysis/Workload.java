@@ -240,9 +240,8 @@ public final class Workload {
         OptionalLong known = fixedCounts.get(loop);
         if (known == null) {
             boolean plain = loop.latches().size() == 1
-                    && loop.blocks().stream()
-                                    .filter(block -> loop.isLeftFrom(block)
-                                            && block.terminator().opcode() != Opcode.INVOKE)
+                    && loop.exits().stream()
+                                    .filter(block -> block.terminator().opcode() != Opcode.INVOKE)
                                     .count()
                             == 1;
             known = new Induction(evolutionIn(loop.header().function(), Optional.of(loop)), loop)

@@ -41,9 +41,7 @@ public final class WriteSet {
         Evolution evolution = Footprint.evolutionBefore(program, set.proof, set.loop, start);
         // The counter starts at the thread's first iteration, but any other variable of the loop at its own first
         // value.
-        set.loop.header().instructions().stream()
-                .filter(phi -> phi.opcode() == Opcode.PHI)
-                .forEach(phi -> evolution.assume(phi, Polynomial.UNKNOWN));
+        set.loop.header().phis().forEach(phi -> evolution.assume(phi, Polynomial.UNKNOWN));
         index.assumeIn(evolution);
         boolean proven = wayInto(set.loop, start, evolution.flow()).stream().allMatch(WriteSet::writesNothing)
                 && Step.walk(evolution, set.loop, set::visit)

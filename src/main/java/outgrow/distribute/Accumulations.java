@@ -46,7 +46,8 @@ final class Accumulations {
     private static void rewrite(IrModule module, Function function, Decisions decisions) {
         module.promoteLocals(function);
         ControlFlow flow = new ControlFlow(function);
-        List<Update> updates = instructionsOf(flow.blocks().stream())
+        List<Update> updates = flow.blocks().stream()
+                .flatMap(block -> block.instructions().stream())
                 .flatMap(instruction -> Update.at(instruction, flow).stream())
                 .filter(update -> fits(module, update))
                 .toList();
@@ -82,12 +83,8 @@ final class Accumulations {
                 .findFirst();
     }
 
-    private static Stream<Value> instructionsOf(Stream<Block> blocks) {
-        return blocks.flatMap(block -> block.instructions().stream());
-    }
-
     private static void guard(IrModule module, Loop scope, List<Value> collected) {
-        for (Value instruction : instructionsOf(scope.blocks().stream())
+        for (Value instruction : scope.instructions().stream()
                 .filter(each -> !collected.contains(each))
                 .toList()) {
             if (instruction.opcode() == Opcode.LOAD || instruction.opcode() == Opcode.STORE) {
@@ -111,12 +108,7 @@ final class Accumulations {
                 .flatMap(block -> block.successors().stream())
                 .filter(block -> !scope.contains(block))
                 .distinct()
-                .forEach(exit -> settleBefore(
-                        module,
-                        exit.instructions().stream()
-                                .filter(each -> each.opcode() != Opcode.PHI)
-                                .findFirst()
-                                .orElseThrow()));
+                .forEach(exit -> settleBefore(module, exit.firstAfterPhis()));
     }
 
     private static boolean onlyComputes(IrModule module, Value instruction, int depth) {

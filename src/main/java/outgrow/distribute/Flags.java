@@ -31,7 +31,7 @@ final class Flags {
                 .map(flush -> flush.block().function())
                 .distinct()
                 .flatMap(function -> program.flowOf(function).loops().stream())
-                .map(Flags::instructionsOf)
+                .map(Loop::instructions)
                 .filter(Flags::onlyWaits)
                 .flatMap(List::stream)
                 .forEach(instruction -> flagAt(instruction).ifPresent(awaited::add));
@@ -43,12 +43,6 @@ final class Flags {
                 && flagAt(instruction)
                         .filter(flag -> instruction.isVolatile() || awaited.contains(flag))
                         .isPresent();
-    }
-
-    private static List<Value> instructionsOf(Loop loop) {
-        return loop.blocks().stream()
-                .flatMap(block -> block.instructions().stream())
-                .toList();
     }
 
     private static boolean onlyWaits(List<Value> loop) {

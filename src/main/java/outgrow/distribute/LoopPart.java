@@ -37,8 +37,7 @@ final class LoopPart {
 
     /** What the loop uses of the function around it. */
     static List<Value> inputsOf(Loop loop) {
-        return loop.blocks().stream()
-                .flatMap(block -> block.instructions().stream())
+        return loop.instructions().stream()
                 .flatMap(instruction -> instruction.operands().stream())
                 .filter(value -> value.isInstruction() ? !loop.contains(value.block()) : value.isParameter())
                 .distinct()
@@ -89,9 +88,7 @@ final class LoopPart {
     }
 
     private void connect() {
-        for (Value original : loop.blocks().stream()
-                .flatMap(block -> block.instructions().stream())
-                .toList()) {
+        for (Value original : loop.instructions()) {
             if (original.opcode() == Opcode.PHI) {
                 original.incoming().stream()
                         .filter(way -> blocks.containsKey(way.from()))

@@ -102,7 +102,7 @@ final class Loops {
     /** Leads the way out of the loop back to {@code rest}, where it reads its share. */
     private void repeatForPieces(Loop loop, Block exit, Value rest, Value share) {
         Builder.splitBefore(module, rest);
-        Block after = exit.successors().get(loop.contains(exit.successors().getFirst()) ? 1 : 0);
+        Block after = loop.after(exit);
         Block between = exit.function().addBlock();
         exit.terminator().replaceOperand(after.label(), between.label());
         Builder builder = Builder.atEnd(module, between);

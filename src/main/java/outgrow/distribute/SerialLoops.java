@@ -50,8 +50,7 @@ final class SerialLoops {
         for (Loop loop : flow.loops()) {
             boolean innermost =
                     flow.loops().stream().noneMatch(other -> !other.equals(loop) && loop.contains(other.header()));
-            boolean calls = loop.blocks().stream()
-                    .flatMap(block -> block.instructions().stream())
+            boolean calls = loop.instructions().stream()
                     .anyMatch(each -> each.calls("llvm.mem")
                             || each.callee().filter(Function::hasBody).isPresent());
             long fewest = innermost && !calls ? FEWEST_INNERMOST : FEWEST_AROUND_OTHERS;

@@ -123,12 +123,7 @@ final class Trips {
     }
 
     private Value topOf(Block block) {
-        return tops.computeIfAbsent(
-                block,
-                _ -> block.instructions().stream()
-                        .filter(each -> each.opcode() != Opcode.PHI)
-                        .findFirst()
-                        .orElseThrow());
+        return tops.computeIfAbsent(block, Block::firstAfterPhis);
     }
 
     private void add(Builder builder, Value counter, Value amount) {
@@ -140,8 +135,8 @@ final class Trips {
         boolean plain = loop.latches().stream()
                         .allMatch(latch -> latch.successors().size() == 1)
                 && exitsOf(loop).stream().allMatch(exit -> loop.blocks().containsAll(flow.predecessorsOf(exit)));
-        return loop.header().instructions().stream()
-                .filter(phi -> plain && phi.opcode() == Opcode.PHI && phi.type().isInteger() && phi.operandCount() == 2)
+        return loop.header().phis().stream()
+                .filter(phi -> plain && phi.type().isInteger() && phi.operandCount() == 2)
                 .filter(phi -> phi.type().bits() >= Integer.SIZE && phi.type().isWord() && isTested(phi))
                 .flatMap(phi -> steppingOf(loop, phi).stream())
                 .findFirst();

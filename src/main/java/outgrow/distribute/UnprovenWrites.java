@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import outgrow.analysis.ControlFlow;
-import outgrow.analysis.Loop;
 import outgrow.llvm.Block;
 import outgrow.llvm.Builder;
 import outgrow.llvm.Function;
@@ -165,19 +164,11 @@ final class UnprovenWrites {
     /** The ways into the outermost loop around a block in which the flag, once set, stays set. */
     private Optional<List<Value>> beforeLoopAround(ControlFlow flow, Block block) {
         return flow.loopsAround(block).stream()
-                .filter(loop -> loop.blocks().stream()
-                        .flatMap(each -> each.instructions().stream())
+                .filter(loop -> loop.instructions().stream()
                         .noneMatch(this::mayClearFlag))
-                .map(loop -> entriesOf(flow, loop))
+                .map(loop -> flow.entriesOf(loop).stream().map(Block::terminator).toList())
                 .filter(entries -> entries.stream().noneMatch(this::mayClearFlag))
                 .findFirst();
-    }
-
-    private static List<Value> entriesOf(ControlFlow flow, Loop loop) {
-        return flow.predecessorsOf(loop.header()).stream()
-                .filter(block -> !loop.contains(block))
-                .map(Block::terminator)
-                .toList();
     }
 
     private void set(Value before, Value flag, int value) {

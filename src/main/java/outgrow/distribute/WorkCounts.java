@@ -119,8 +119,7 @@ final class WorkCounts {
 
     private Optional<Loop> nestOf(ControlFlow flow, Loop loop) {
         return flow.loopsAround(loop.header()).stream()
-                .filter(outer -> outer.blocks().stream()
-                        .flatMap(block -> block.instructions().stream())
+                .filter(outer -> outer.instructions().stream()
                         .noneMatch(
                                 each -> each.callee().filter(reading::contains).isPresent()))
                 .findFirst();

@@ -72,8 +72,7 @@ final class CallGraph {
     }
 
     static Set<String> calleesOf(Loop loop, String unit) {
-        return loop.blocks().stream()
-                .flatMap(block -> block.instructions().stream())
+        return loop.instructions().stream()
                 .filter(each -> each.opcode() == Opcode.CALL || each.opcode() == Opcode.INVOKE)
                 .flatMap(call -> call.operands().stream())
                 .flatMap(operand -> operand.asFunction().stream())

@@ -34,7 +34,7 @@ enum Repetition {
                 .toList();
         if (!loops.isEmpty()) {
             Loop loop = loops.getLast();
-            if (instructionsOf(loop).stream().anyMatch(each -> BARRIERS.stream().anyMatch(each::calls))) {
+            if (loop.instructions().stream().anyMatch(each -> BARRIERS.stream().anyMatch(each::calls))) {
                 return SELDOM;
             }
             return loop.latches().stream().allMatch(latch -> flow.dominates(block, latch))
@@ -61,12 +61,6 @@ enum Repetition {
 
     private static boolean retriesExchange(Loop loop) {
         return loop.blocks().size() == 1
-                && instructionsOf(loop).stream().anyMatch(each -> each.opcode() == Opcode.COMPARE_EXCHANGE);
-    }
-
-    private static List<Value> instructionsOf(Loop loop) {
-        return loop.blocks().stream()
-                .flatMap(block -> block.instructions().stream())
-                .toList();
+                && loop.instructions().stream().anyMatch(each -> each.opcode() == Opcode.COMPARE_EXCHANGE);
     }
 }

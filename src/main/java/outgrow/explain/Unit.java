@@ -58,8 +58,7 @@ record Unit(IrModule module, Program program, DebugInfo debug, SourceNames names
     }
 
     int lastLineOf(Loop loop, Place first) {
-        return loop.blocks().stream()
-                .flatMap(block -> block.instructions().stream())
+        return loop.instructions().stream()
                 .flatMap(instruction -> DebugInfo.placeOf(instruction).stream())
                 .filter(place -> place.file().equals(first.file()))
                 .mapToInt(Place::line)

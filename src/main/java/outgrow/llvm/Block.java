@@ -20,6 +20,20 @@ public record Block(long handle) {
         return new Value(Llvm.call("LLVMGetFirstInstruction", handle));
     }
 
+    public List<Value> phis() {
+        return instructions().stream()
+                .takeWhile(each -> each.opcode() == Opcode.PHI)
+                .toList();
+    }
+
+    public Value firstAfterPhis() {
+        Value first = first();
+        while (first.opcode() == Opcode.PHI) {
+            first = first.next();
+        }
+        return first;
+    }
+
     public Value terminator() {
         return new Value(Llvm.call("LLVMGetBasicBlockTerminator", handle));
     }

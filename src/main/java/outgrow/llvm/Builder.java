@@ -28,10 +28,7 @@ public final class Builder {
         }
         return Optional.of(instruction.block().successors().getFirst())
                 .filter(normal -> normal.label().users().size() == 1)
-                .flatMap(normal -> normal.instructions().stream()
-                        .filter(each -> each.opcode() != Opcode.PHI)
-                        .findFirst())
-                .map(first -> before(module, first));
+                .map(normal -> before(module, normal.firstAfterPhis()));
     }
 
     public static Builder atEnd(IrModule module, Block block) {
