@@ -61,7 +61,23 @@ static void rows_from_every_rank(void) {
 
 static void after_main(void) { printf("%d at exit\n", early[4999]); }
 
+static int show_offset(int offset) { return printf("%d\n", offset); }
+
+static int aligned_local_array(int offset) {
+    _Alignas(4096) char block[1 << 20];
+    char *volatile address = block;
+    return show_offset(offset + (int)((uintptr_t)address % 4096));
+}
+
+static int local_array_before_a_tail_call(int offset) {
+    char block[1 << 20];
+    char *volatile address = block;
+    address[offset] = 1;
+    __attribute__((musttail)) return aligned_local_array(offset + address[offset]);
+}
+
 int main(void) {
+    local_array_before_a_tail_call(2);
     atexit(after_main);
     recycle();
     rows_from_every_rank();

@@ -74,7 +74,7 @@ class RefusalsTest {
         shell.outgrow("cc", "accepted.c").expectSuccess();
     }
 
-    /** Without those for tools, and two that it exports for its own use. */
+    /** Without two that it exports for its own use. */
     private static List<String> routinesOfLibomp(Shell shell) {
         String library = shell.clang("-print-file-name=libomp.so").expectSuccess().strip();
         return shell.run("nm", "--dynamic", "--defined-only", library)

@@ -19,13 +19,15 @@ public final class AutomaticArrays {
     /** As in runtime/memory/automatic.c. */
     private static final long LARGE_BYTES = 1 << 20;
 
+    private static final int ALIGNMENT = 64;
+
     private AutomaticArrays() {}
 
     static void rewrite(IrModule module, List<Function> serial) {
         for (Function function : serial) {
             List<Value> instructions = function.instructions();
             List<Value> returns = instructions.stream()
-                    .filter(each -> each.opcode() == Opcode.RETURN)
+                    .filter(each -> each.opcode() == Opcode.RETURN || each.opcode() == Opcode.RESUME)
                     .toList();
             among(module, instructions).forEach(array -> move(module, array, returns));
         }
@@ -33,8 +35,12 @@ public final class AutomaticArrays {
 
     /** The local variables that may move, if these instructions are serial code. */
     public static List<Value> among(IrModule module, List<Value> instructions) {
+        if (instructions.stream().anyMatch(Value::mustBeTailCall)) {
+            return List.of(); // nothing may come between it and the return
+        }
         return instructions.stream()
                 .filter(each -> each.opcode() == Opcode.ALLOCA && mayBeLarge(module, each))
+                .filter(array -> array.alignment() <= ALIGNMENT)
                 .toList();
     }
 

@@ -251,6 +251,11 @@ public record Value(long handle) {
         return new Type(Llvm.call("LLVMGetAllocatedType", handle));
     }
 
+    /** Of an alloca, in bytes. */
+    public int alignment() {
+        return Llvm.integer("LLVMGetAlignment", handle);
+    }
+
     /** Of an element pointer: the type that its first index counts in. */
     public Type indexedType() {
         return new Type(Llvm.call("LLVMGetGEPSourceElementType", handle));
