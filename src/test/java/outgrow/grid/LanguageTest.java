@@ -211,6 +211,45 @@ class LanguageTest {
                 .contains(Encoding.encode(kept));
     }
 
+    /** The forms of the AIMES paper's gradient: capitals, offsets from a list, coordinates as subscripts, two ranges. */
+    @Test
+    void aRhombusInTheMannerOfNicam() {
+        String rhombus = """
+                version = 1
+                [dimensions]
+                g = { size = 25 }
+                [locations]
+                CELL = { dimensions = ["g"], names = ["cell", "cells"] }
+                [shapes]
+                1D = []
+                [operators.CELL]
+                around = { g = [0, 1, "row + 1", "row", -1, "-row - 1", "-row"] }
+                """;
+        String source = """
+                integer, parameter :: row = 5, first = 7, last = 19
+                integer, CELL, 1D :: height, slope(2)
+                integer :: weight(25, 0:6) = 1, d
+                ALLOC height, slope
+                FOREACH cell IN grid
+                  height(cell) = cell%g
+                END FOREACH
+                FOREACH cell in grid | g{first..last}
+                  do d = 1, 2
+                    slope(cell, d) = d * REDUCE(+, N={0..6},
+                      weight(cell%g, N) * height(cell%around(N)))
+                  enddo
+                END FOREACH
+                FOREACH cell in GRID%cells | g{1..first-1 , last+1 .. 25}
+                  slope(cell, 2) = -1
+                END FOREACH
+                print '(*(i0, 1x))', slope(6, 2), slope(7, 2), slope(19, 1), slope(20, 2)
+                end
+                """;
+        assertThat(Translated.of(directory, rhombus, "rhombus.f90", "program rhombus\n" + source)
+                        .output())
+                .isEqualTo("-1 98 133 -1");
+    }
+
     @Test
     void tables() {
         String ring = """
