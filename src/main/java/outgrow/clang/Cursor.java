@@ -1,6 +1,5 @@
 package outgrow.clang;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -204,11 +203,6 @@ public final class Cursor {
 
     public boolean isInSystemHeader() {
         return Libclang.test("Location_isInSystemHeader", (Object) location());
-    }
-
-    /** Of an include directive. */
-    public Path includedFile() {
-        return unit.pathOf(Libclang.word("getIncludedFile", (Object) raw));
     }
 
     /** Where a declaration has its name. */

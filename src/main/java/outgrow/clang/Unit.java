@@ -118,7 +118,7 @@ public final class Unit implements AutoCloseable {
     }
 
     /** Without links, so that a file has one name however it is included. */
-    Path pathOf(long file) {
+    private Path pathOf(long file) {
         return paths.computeIfAbsent(file, _ -> {
             Path path = Path.of(Libclang.text("getFileName", file)).toAbsolutePath();
             try {

@@ -6,12 +6,11 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import outgrow.diagnostics.Failure;
 import outgrow.diagnostics.Problem;
 import outgrow.diagnostics.Spelling;
+import outgrow.diagnostics.StandardStream;
 import outgrow.report.Figures;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -58,9 +57,8 @@ final class Endings {
     }
 
     /** A stream swallows its errors. A pipe's reader, such as head, may stop when it likes. */
-    static void requireWritten(PrintStream out) throws IOException {
-        if (out.checkError()
-                && !Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString().matches("(pipe|socket):.*")) {
+    static void requireWritten(PrintStream out) {
+        if (out.checkError() && !StandardStream.OUTPUT.isPipe()) {
             throw Failure.of("cannot write to standard output", "Check that the disk has room.");
         }
     }

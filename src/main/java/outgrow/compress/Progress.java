@@ -1,16 +1,14 @@
 package outgrow.compress;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Locale;
+import outgrow.diagnostics.StandardStream;
 
 /** A bar on standard error, if that is a terminal. */
 final class Progress implements AutoCloseable {
     private static final int WIDTH = 40;
 
     private final long total;
-    private final boolean shown = isTerminal();
+    private final boolean shown = StandardStream.ERROR.isTerminal();
     private long done;
 
     Progress(long total) {
@@ -28,14 +26,6 @@ final class Progress implements AutoCloseable {
                     ".".repeat(WIDTH - filled),
                     done * 100 / total,
                     total / 1e6);
-        }
-    }
-
-    private static boolean isTerminal() {
-        try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
-        } catch (IOException e) {
-            return false;
         }
     }
 

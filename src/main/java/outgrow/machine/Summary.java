@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import outgrow.report.Figures;
 
 /** Machines as text. */
 public final class Summary {
@@ -51,12 +52,11 @@ public final class Summary {
 
     private static String title(Machine machine) {
         Machine.Node node = machine.node();
-        return "%s: %s, %d core%s, %s%s"
+        return "%s: %s, %s, %s%s"
                 .formatted(
                         node.name(),
                         node.processor(),
-                        node.cores(),
-                        node.cores() == 1 ? "" : "s",
+                        Figures.plural(node.cores(), "core"),
                         bytes(node.memoryBytes()),
                         machine.quick() ? "; measured quickly" : "");
     }

@@ -46,7 +46,7 @@ public record Survey(
             Optional<Machine.Storage> disk = attempt(bench, "Storage", new StorageBenchmark(bench, storage)::measure);
             Noise.ofSamples(steadyFigures(peaks, memory)).ifPresent(bench.warnings::add);
             Machine.Node node = new Machine.Node(
-                    Files.readString(Path.of("/proc/sys/kernel/hostname")).strip(),
+                    hostName(),
                     bench.topology.processor(),
                     bench.cores(),
                     bench.topology.memoryBytes(),
@@ -73,6 +73,10 @@ public record Survey(
                     disk,
                     compilers);
         }
+    }
+
+    public static String hostName() throws IOException {
+        return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
     }
 
     private void begin(int step, String subject) {

@@ -3,7 +3,6 @@ package outgrow.profile;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,6 +15,7 @@ import outgrow.driver.Tools;
 import outgrow.explain.Explainer;
 import outgrow.explain.Explanation;
 import outgrow.machine.Machine;
+import outgrow.machine.Survey;
 import outgrow.profile.model.Efficiency;
 import outgrow.profile.model.Network;
 import outgrow.profile.trace.Image;
@@ -83,7 +83,7 @@ public record Reporter(Environment environment, boolean weak, Optional<Machine> 
         Trace trace = analysis.trace();
         List<String> warnings = new ArrayList<>(trace.warnings());
         warnings.addAll(analysis.program().warnings());
-        String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        String host = Survey.hostName();
         int cores = Runtime.getRuntime().availableProcessors();
         if (trace.hosts() == 1 && trace.ranks().getFirst().host().equals(host) && analysis.threads() > cores) {
             warnings.add(analysis.threads() + " threads shared " + Figures.plural(cores, "core")

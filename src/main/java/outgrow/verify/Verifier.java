@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.StandardStream;
 import outgrow.driver.Language;
 import outgrow.driver.Launcher;
 import outgrow.driver.TemporaryDirectory;
@@ -88,7 +89,7 @@ public record Verifier(Launcher launcher, Comparison comparison) {
 
     /** Nobody wants to type the input before the program has asked for it, so a terminal counts as empty. */
     static Path saveInput(Path file) throws IOException {
-        if (Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().matches("/dev/(pts/|tty|console).*")) {
+        if (StandardStream.INPUT.isTerminal()) {
             return Files.createFile(file);
         }
         System.err.println("outgrow: reading standard input to its end");
