@@ -84,6 +84,8 @@ record Mpi(Path wrapper, List<String> compileFlags, List<String> linkFlags) {
         return Command.of(launcher)
                 .with("--version")
                 .output()
-                .flatMap(text -> text.lines().findFirst());
+                .flatMap(text -> text.replaceFirst("^HYDRA build details:\\s*Version:\\s*", "Hydra ")
+                        .lines()
+                        .findFirst());
     }
 }
