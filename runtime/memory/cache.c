@@ -112,7 +112,7 @@ void cache_return_borrowed(void) {
     }
 }
 
-void cache_drop_outdated(struct range numbers) { return_borrowed_among(numbers, RETURNED, true); }
+void cache_drop_borrowed(struct range numbers) { return_borrowed_among(numbers, RETURNED, true); }
 
 // For a run of subscribed pages. finish_unsubscribing must follow.
 static void unsubscribe(struct range numbers, enum departure why) {

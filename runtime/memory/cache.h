@@ -33,7 +33,7 @@ void cache_note_unused(uintptr_t number);
 void cache_return_borrowed(void);
 
 // Drops any borrowed copies among these pages.
-void cache_drop_outdated(struct range numbers);
+void cache_drop_borrowed(struct range numbers);
 
 // Drops the oldest copies until they fit their budget. May wait for their homes.
 void cache_trim(void);

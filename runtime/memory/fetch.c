@@ -42,18 +42,6 @@ static void redirect(struct range numbers, int asked, int home) {
     }
 }
 
-static void drop_borrowed(struct range numbers) {
-    struct page_runs runs = {.apply = remove_pages};
-    for (uintptr_t number = numbers.start; number < numbers.end; number++) {
-        const struct page *page = page_at(number);
-        if (page->state == BORROWED) {
-            page_depart(number, RETURNED, page->home);
-            runs_add(&runs, number);
-        }
-    }
-    runs_finish(&runs);
-}
-
 static void install_copy(struct range numbers, enum outcome outcome, const void *contents, int from) {
     pages->install(page_addresses(numbers), contents, false);
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
@@ -66,7 +54,7 @@ static void install_copy(struct range numbers, enum outcome outcome, const void 
 
 static void install(const struct page_reply *reply, const void *contents, struct hold *cargo, int from) {
     struct range numbers = {reply->first, reply->first + reply->count};
-    drop_borrowed(numbers);
+    cache_drop_borrowed(numbers);
     for (uintptr_t number = numbers.start; number < numbers.end; number++) {
         REQUIRE(page_at(number)->state == ABSENT && !page_is_home(page_at(number)));
     }
@@ -181,7 +169,7 @@ static void queue_request(const struct wish *wish, struct range run) {
 // The wish lies within one block.
 static void queue_requests(const struct wish *wish) {
     if (is_for_writing(wish)) {
-        drop_borrowed(wish->numbers);
+        cache_drop_borrowed(wish->numbers);
     }
     for (struct range run = {wish->numbers.start, 0}; run.start < wish->numbers.end; run.start = run.end) {
         const struct page *page = page_at(run.start);

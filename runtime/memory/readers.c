@@ -9,16 +9,16 @@
 // MESSAGE_NOTICES and PARCEL_NOTICES are lists of struct range.
 struct notice {
     struct range numbers;
-    uint32_t batch;
+    uint64_t batch;
     uint16_t reader;
 };
 
 static struct buffer owed; // of struct notice, until they have arrived
-static uint32_t batch, sent_batch, posted_batch;
+static uint64_t batch, sent_batch, posted_batch;
 static uint32_t received;
 static int unacknowledged;
 
-static uint8_t mark_of(uint32_t of_batch) { return (uint8_t)(1 + (of_batch % UINT8_MAX)); }
+static uint8_t mark_of(uint64_t of_batch) { return (uint8_t)(1 + (of_batch % UINT8_MAX)); }
 
 void readers_add(struct page *page, int rank) {
     page->reader = page->reader == NO_READER || page->reader == rank + 1 ? (uint16_t)(rank + 1) : MANY_READERS;
@@ -48,7 +48,7 @@ static int by_reader(const void *one, const void *other) {
 }
 
 // Closes the batch, and returns its number. `deliver` takes over the list for each reader.
-static uint32_t deliver_owed(void (*deliver)(uint16_t reader, struct buffer *ranges)) {
+static uint64_t deliver_owed(void (*deliver)(uint16_t reader, struct buffer *ranges)) {
     struct notice *notices = BUFFER_ITEMS(&owed, struct notice);
     size_t count = BUFFER_COUNT(&owed, struct notice);
     if (count > 1) {
@@ -74,11 +74,11 @@ static void forget_readers(const struct notice *notice) {
     }
 }
 
-static void settle(uint32_t arrived_batch) {
+static void settle(uint64_t arrived_batch) {
     struct notice *notices = BUFFER_ITEMS(&owed, struct notice);
     size_t kept = 0;
     for (size_t i = 0; i < BUFFER_COUNT(&owed, struct notice); i++) {
-        if ((int32_t)(arrived_batch - notices[i].batch) >= 0) {
+        if (notices[i].batch <= arrived_batch) {
             forget_readers(&notices[i]);
         } else {
             notices[kept++] = notices[i];
@@ -90,7 +90,7 @@ static void settle(uint32_t arrived_batch) {
 static void apply(struct reader ranges) {
     received++;
     while (ranges.left > 0) {
-        cache_drop_outdated(READ(&ranges, struct range));
+        cache_drop_borrowed(READ(&ranges, struct range));
     }
 }
 

@@ -11,6 +11,7 @@ struct buffer twins;
 
 static struct buffer always; // of page numbers, some of which may have lost their twins since
 static struct buffer listed;
+static uint64_t listings; // 32 bits would wrap within hours, and a new twin would then count as listed
 
 static bool is_always_looked_at(uintptr_t number) {
     return page_at(number)->state == TWINNED && (page_at(number)->brief || page_is_stack(number));
@@ -39,10 +40,10 @@ void twin_discard(uintptr_t number) {
 
 // Returns whether it is new in the list.
 static bool list(struct twin *twin) {
-    if (twin->listed_at == release_clock) {
+    if (twin->listed_in == listings) {
         return false;
     }
-    twin->listed_at = release_clock;
+    twin->listed_in = listings;
     BUFFER_PUSH(&listed, uintptr_t, twin->page);
     return true;
 }
@@ -80,7 +81,7 @@ static void list_by_page(const struct buffer *set) {
 
 static void check_the_others(void) {
     for (const struct twin *twin = twin_at(0); twin < twin_at(twin_count()); twin++) {
-        if (twin->listed_at != release_clock && memcmp(twin->bytes, page_bytes(twin->page), PAGE_BYTES) != 0) {
+        if (twin->listed_in != listings && memcmp(twin->bytes, page_bytes(twin->page), PAGE_BYTES) != 0) {
             fail("the page at %p was written, but no write set has it. Please report it; OUTGROW_FOOTPRINTS=off avoids "
                  "it.",
                  (void *)page_bytes(twin->page));
@@ -89,6 +90,7 @@ static void check_the_others(void) {
 }
 
 const struct buffer *twins_to_look_at(const struct buffer *written) {
+    listings++;
     listed.size = 0;
     list_those_always_looked_at();
     if (written != NULL && has_few_pages(written)) {

@@ -7,7 +7,7 @@ struct twin {
     uintptr_t page;
     char *bytes;
     uint32_t idle;      // looks since the page last changed
-    uint32_t listed_at; // the release clock when twins_to_look_at last listed it
+    uint64_t listed_in; // the last call of twins_to_look_at that listed it
 };
 
 extern struct buffer twins;
