@@ -77,13 +77,13 @@ void outgrow_exit_at_once(int status) {
 
 static void note_status(int status, void *unused) {
     (void)unused;
-    exit_status = status;
+    exit_status = status & UINT8_MAX; // all that the launcher sees
     if (job.rank != 0) {
         allocates_shared = false;
         // A library called exit here. The launcher ends the job, and must not take that for a success.
         report_line("outgrow: a library called exit(%d) on rank %d", status, job.rank);
         fflush(NULL);
-        _exit(status == 0 ? 1 : status);
+        _exit(exit_status == 0 ? 1 : exit_status);
     }
 }
 

@@ -125,11 +125,13 @@ void outgrow_call_on_first_rank(delegated_call *call, void *frame, int64_t size)
 }
 
 void outgrow_expose(const char *address) {
+    int saved_errno = errno;
     for (size_t offset = 0; offset <= PAGE_BYTES; offset += PAGE_BYTES) {
         if (arena_may_fault(address) && arena_may_fault(address + offset)) {
             fault_resolve((uintptr_t)address + offset, true);
         }
     }
+    errno = saved_errno;
 }
 
 void delegate_init(void) {

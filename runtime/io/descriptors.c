@@ -66,7 +66,10 @@ static bool is_programs_own(void) { return descriptors != NULL && allocates_shar
 static bool is_listed(int file) { return descriptors != NULL && file >= 0 && file < MOST_DESCRIPTORS; }
 
 void descriptors_enter(int file, FILE *stream, uint64_t opening) {
-    REQUIRE(is_listed(file));
+    if (!is_listed(file)) {
+        fail("the program uses the descriptor %d, and checkpoints allow only those below %d. Use a lower one.", file,
+             MOST_DESCRIPTORS);
+    }
     bool is_watched = opening < STANDARD_OPENING && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY;
     descriptors[file] = (struct descriptor){stream, opening, is_watched};
     for (int end = descriptors_end; end <= file && !atomic_compare_exchange_weak(&descriptors_end, &end, file + 1);) {
@@ -104,7 +107,7 @@ int descriptors_adopt(int file) {
 int descriptors_adopt_copy(int copy, int original, bool may_renumber) {
     if (copy >= 0 && copy != original && is_programs_own()) {
         copy = may_renumber ? renumbered(copy) : copy;
-        descriptors_enter(copy, descriptors[copy].stream, opening_of_copy(original));
+        descriptors_enter(copy, is_listed(copy) ? descriptors[copy].stream : NULL, opening_of_copy(original));
     }
     return copy;
 }
@@ -134,7 +137,7 @@ FILE *descriptors_adopt_stream(FILE *stream) {
     }
     malloc_stream_slot = prepared_slot = NULL;
     if (stream != NULL && descriptors_concern_program()) {
-        if (descriptors[stream->_fileno].opening == 0) {
+        if (!is_listed(stream->_fileno) || descriptors[stream->_fileno].opening == 0) {
             stream->_fileno = descriptors_adopt(stream->_fileno);
         }
         descriptors[stream->_fileno].stream = stream;

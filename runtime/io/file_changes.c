@@ -81,7 +81,7 @@ void file_changes_before_fopen(const char *path, const char *mode) {
 REPLACE_WITH_64(int, openat, int directory, const char *path, int flags, ...) {
     va_list rest;
     va_start(rest, flags);
-    mode_t mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+    mode_t mode = open_takes_mode(flags) ? va_arg(rest, mode_t) : 0;
     va_end(rest);
     file_changes_before_open(directory, path, flags);
     return descriptors_adopt(ORIGINAL(openat)(directory, path, flags, mode));

@@ -47,7 +47,12 @@ static intptr_t call_anywhere(word_function *function, intptr_t a, intptr_t b, i
 }
 
 // On the stack, where the kernel can read it. So can rank 0, even if the original is in a library's own memory.
-#define COPY_OF_PATH(path) (intptr_t)strncpy((char[PATH_MAX + 1]){0}, (const char *)(path), PATH_MAX)
+#define COPY_OF_PATH(path) copy_path((char[PATH_MAX + 1]){0}, (const char *)(path))
+
+// A null path is the kernel's to refuse: programs rely on that for fopen(getenv(...)) and fopen(argv[1]).
+static intptr_t copy_path(char *copy, const char *path) {
+    return path == NULL ? 0 : (intptr_t)strncpy(copy, path, PATH_MAX);
+}
 
 static intptr_t open_stream(intptr_t path, intptr_t mode, intptr_t unused) {
     (void)unused;
@@ -81,7 +86,7 @@ static intptr_t close_stream(intptr_t stream, intptr_t unused, intptr_t unused_t
     INTERPOSE int name(const char *path, int flags, ...) {                                                             \
         va_list rest;                                                                                                  \
         va_start(rest, flags);                                                                                         \
-        mode_t mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;           \
+        mode_t mode = open_takes_mode(flags) ? va_arg(rest, mode_t) : 0;                                               \
         va_end(rest);                                                                                                  \
         return (int)call_anywhere(open_file, COPY_OF_PATH(path), flags, mode);                                         \
     }

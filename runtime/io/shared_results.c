@@ -5,6 +5,8 @@
 
 #include <dirent.h>
 #include <glob.h>
+#include <pthread.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,11 +46,26 @@ INTERPOSE char *getcwd(char *buffer, size_t size) {
     return buffer == NULL && result != NULL ? moved_bytes(result, max_size(size, strlen(result))) : result;
 }
 
+static int by_text(const void *one, const void *other) { return strcmp(one, other); }
+
+// Nobody frees these, so a text is copied only once.
+static char *lasting_copy_of(const char *text) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static void *copies; // a tree
+    pthread_mutex_lock(&lock);
+    char *const *found = (char *const *)tfind(text, &copies, by_text);
+    char *copy = found != NULL ? *found : copy_of(text, strlen(text));
+    if (found == NULL && copy != NULL) {
+        tsearch(copy, &copies, by_text);
+    }
+    pthread_mutex_unlock(&lock);
+    return copy;
+}
+
 // What the compiler calls for getenv. A value from the start of the program is shared already; one from setenv is not.
 EXPORT char *outgrow_getenv(const char *name) {
     char *value = getenv(name);
-    return value == NULL || arena_extent(page_number((uintptr_t)value)).end != 0 ? value
-                                                                                 : copy_of(value, strlen(value));
+    return value == NULL || arena_extent(page_number((uintptr_t)value)).end != 0 ? value : lasting_copy_of(value);
 }
 
 // Likewise for glob and scandir.

@@ -14,6 +14,8 @@
 #include <unistd.h>
 
 #define PIECE_BYTES MIB
+// O_DIRECT needs buffers that are aligned to it. The heap's are, if their size is a multiple.
+enum { SECTOR_BYTES = 512 };
 
 // A stream, or else a descriptor.
 struct channel {
@@ -60,7 +62,7 @@ static ssize_t move_piece(struct channel channel, char *bytes, size_t size, char
 }
 
 static ssize_t move_in_pieces(struct channel channel, char *bytes, size_t size, bool reading) {
-    char nearby[512];
+    _Alignas(SECTOR_BYTES) char nearby[SECTOR_BYTES];
     char *staging = size <= sizeof nearby ? nearby : private_allocate(min_size(size, PIECE_BYTES));
     size_t done = 0;
     ssize_t count = 0;
@@ -140,7 +142,9 @@ static ssize_t move_parts(int descriptor, const struct iovec *parts, int count, 
         direct &= !arena_may_fault(parts[i].iov_base);
     }
     if (direct && reading) {
-        return ORIGINAL(readv)(descriptor, parts, count);
+        ssize_t received = ORIGINAL(readv)(descriptor, parts, count);
+        descriptors_note_read(descriptor, received);
+        return received;
     }
     if (direct) {
         descriptors_before_write(descriptor, AT_FILE_POSITION, size);

@@ -201,8 +201,24 @@ void undo_begin(const char *directory) {
     pthread_mutex_unlock(&lock);
 }
 
+// Otherwise a run would grow with each temporary file that it has ever had.
+static void forget_removed(struct reader paths) {
+    int saved_errno = errno;
+    while (paths.left > 0) {
+        struct known_file *file = find(reader_take_text(&paths));
+        struct stat status;
+        buffer_free(&file->kept);
+        if (lstat(file->path, &status) != 0 && errno == ENOENT) {
+            tdelete(file, &known_files, by_path);
+            private_free(file);
+        }
+    }
+    errno = saved_errno;
+}
+
 struct buffer undo_end(void) {
     pthread_mutex_lock(&lock);
+    forget_removed(reader_of(&changed));
     struct buffer paths = changed;
     changed = (struct buffer){0};
     disk_close(journal);

@@ -35,7 +35,9 @@ struct path_text path_of_parent(const char *path) {
     return path_of("%.*s", slash == path ? 1 : (int)(slash - path), path);
 }
 
-int disk_open(const char *path, int flags) { return ORIGINAL(open)(path, flags | O_CLOEXEC, 0666); }
+int disk_open(const char *path, int flags) {
+    return (int)TEMP_FAILURE_RETRY(ORIGINAL(open)(path, flags | O_CLOEXEC, 0666));
+}
 
 // The trial transfers also keep the dynamic loader out of later ones, which may be made in the fault handler.
 int disk_open_scratch(const char *directory) {
@@ -79,10 +81,10 @@ bool disk_write(int file, const void *bytes, size_t size, off_t offset) {
     return transfer(file, (char *)bytes, size, offset, true);
 }
 
-bool disk_resize(int file, off_t size) { return ORIGINAL(ftruncate)(file, size) == 0; }
+bool disk_resize(int file, off_t size) { return TEMP_FAILURE_RETRY(ORIGINAL(ftruncate)(file, size)) == 0; }
 
 // Some file systems have no need to sync a directory, and say so with EINVAL.
-bool disk_sync(int file) { return ORIGINAL(fsync)(file) == 0 || errno == EINVAL; }
+bool disk_sync(int file) { return TEMP_FAILURE_RETRY(ORIGINAL(fsync)(file)) == 0 || errno == EINVAL; }
 
 bool disk_sync_path(const char *path) {
     int file = disk_open(path, O_RDONLY | O_NONBLOCK);

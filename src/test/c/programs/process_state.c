@@ -1,5 +1,6 @@
 // What belongs to the process, used from the team's last thread.
 #include <dirent.h>
+#include <errno.h>
 #include <glob.h>
 #include <omp.h>
 #include <stdio.h>
@@ -43,6 +44,9 @@ static void results_of_the_c_library(void) {
         say("%s %s %c %s %ld\n", found.gl_pathv[0], entries[count - 1]->d_name, directory[0], getenv("TZ"),
             (long)mktime(&day));
     }
+    const char *zone = getenv("TZ");
+    const FILE *nameless = fopen(getenv("NOT_SET"), "r");
+    printf("%d %d\n", nameless == NULL && errno == EFAULT, getenv("TZ") == zone);
     globfree(&found);
     free(directory);
 }

@@ -16,12 +16,16 @@ class RuntimeUnitTest {
         "settings, base/settings.c base/counter_choice.c base/rules.c base/sizes.c",
         "diff, memory/diff.c",
         "range_set, memory/range_set.c base/buffer.c",
+        "undo, io/undo.c os/disk.c memory/range_set.c base/buffer.c",
         "schedule, openmp/schedule.c"
     })
     void passes(String name, String sources, @TempDir Path directory) {
+        check(Shell.in(directory), name, sources);
+    }
+
+    static void check(Shell shell, String name, String sources) {
         Path runtime = Shell.ROOT.resolve("runtime");
         Path tests = Shell.ROOT.resolve("src/test/c/unit");
-        Shell shell = Shell.in(directory);
         shell.clang(
                         List.of("-std=c11", "-D_GNU_SOURCE", "-O1", "-g", "-I" + runtime),
                         List.of("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
