@@ -1,5 +1,7 @@
 #include "base/counter_choice.h"
 
+#include "base/sizes.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +11,7 @@ static const char *const names[HARDWARE_COUNTERS] = {
 
 bool counter_choices_read(const char *text, struct counter_choice choices[HARDWARE_COUNTERS]) {
     for (char *after = NULL;; text = after + 1) {
-        text += strspn(text, " ");
+        text = skip_blanks(text);
         int index = 0;
         while (index < HARDWARE_COUNTERS && strncmp(text, names[index], strlen(names[index])) != 0) {
             index++;
@@ -22,7 +24,7 @@ bool counter_choices_read(const char *text, struct counter_choice choices[HARDWA
             return false;
         }
         choices[index] = (struct counter_choice){true, type, strtoull(after + 1, &after, 0)};
-        after += strspn(after, " ");
+        after += strspn(after, BLANKS);
         if (*after != ',') {
             return *after == '\0';
         }

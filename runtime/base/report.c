@@ -3,6 +3,7 @@
 #include "base/job.h"
 #include "base/units.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/syscall.h>
@@ -19,7 +20,12 @@ __attribute__((format(printf, 2, 0))) static void emit(const char *prefix, const
     used += (size_t)vsnprintf(line + used, sizeof line - used, format, arguments);
     used = min_size(used, sizeof line - 1);
     line[used++] = '\n';
-    (void)!syscall(SYS_write, STDERR_FILENO, line, used); // write() would go to rank 0
+    int saved_errno = errno;
+    long count = 1;
+    for (size_t done = 0; done < used && count > 0; done += (size_t)count) {
+        count = TEMP_FAILURE_RETRY(syscall(SYS_write, STDERR_FILENO, line + done, used - done)); // not on rank 0
+    }
+    errno = saved_errno;
 }
 
 void report_line(const char *format, ...) {
@@ -39,12 +45,11 @@ void fail(const char *format, ...) {
     _exit(1);
 }
 
+// In whole numbers, since the program may have set a locale with a decimal comma.
 struct size_text size_text(size_t bytes) {
+    size_t unit = bytes >= GIB ? GIB : MIB;
+    size_t tenths = (bytes / unit * 10) + (((bytes % unit * 10) + (unit / 2)) / unit);
     struct size_text result;
-    if (bytes >= GIB) {
-        snprintf(result.text, sizeof result.text, "%.1f GiB", (double)bytes / (double)GIB);
-    } else {
-        snprintf(result.text, sizeof result.text, "%.1f MiB", (double)bytes / (double)MIB);
-    }
+    snprintf(result.text, sizeof result.text, "%zu.%zu %s", tenths / 10, tenths % 10, unit == GIB ? "GiB" : "MiB");
     return result;
 }

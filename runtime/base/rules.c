@@ -156,12 +156,10 @@ static bool read_switch(const struct option *option, struct text value, struct r
     return value.length == 0;
 }
 
-// Whatever locale the program has set. Returns what follows the number, or null if that is not positive and finite.
+// Returns what follows the number, or null if that is not positive and finite.
 static const char *read_real(const char *text, double *number) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     char *after = NULL;
-    *number = strtod_l(text, &after, plain);
-    freelocale(plain);
+    *number = real_read(text, &after);
     return *number > 0 && *number < 1e300 ? after : NULL;
 }
 
@@ -324,12 +322,12 @@ static bool read_rule(struct text whole, struct rule *rule) {
         return false;
     }
     while (trimmed(rest).length > 0) {
+        if (!read_option(cut(&rest, ','), rule)) {
+            return false;
+        }
         if (rule->filter_count == MAX_FILTERS) {
             complain("the rule \"%.*s\" is too long. Give at most %d filters.", TEXT_FOR_PRINTF(whole),
                      MAX_FILTERS - 1);
-            return false;
-        }
-        if (!read_option(cut(&rest, ','), rule)) {
             return false;
         }
     }
@@ -372,6 +370,16 @@ bool rules_next(const char **rest, struct rule *rule) {
     return text.length > 0 && read_rule(text, rule);
 }
 
+// What a range such as [a-z] holds must not depend on the program's locale.
+static bool matches(const char *glob, const char *subject) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    locale_t programs = uselocale(plain);
+    bool found = fnmatch(glob, subject, 0) == 0;
+    uselocale(programs);
+    freelocale(plain);
+    return found;
+}
+
 enum match rule_match(const struct rule *rule, const char *path) {
     enum match best = NO_MATCH;
     for (struct text globs = rule->globs; globs.length > 0;) {
@@ -381,7 +389,7 @@ enum match rule_match(const struct rule *rule, const char *path) {
         if (strcmp(glob, subject) == 0) {
             return MATCH_BY_NAME;
         }
-        best = fnmatch(glob, subject, 0) == 0 ? MATCH_BY_GLOB : best;
+        best = matches(glob, subject) ? MATCH_BY_GLOB : best;
     }
     return best;
 }

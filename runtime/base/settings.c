@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include "base/job.h"
 #include "base/report.h"
 #include "base/rules.h"
 #include "base/sizes.h"
@@ -13,29 +14,29 @@
 
 struct settings settings;
 
+enum { MOST_THREADS = 1 << 20 };
+
 // `terminators` are the characters that may follow the number.
-static bool parse_number(const char *text, const char *terminators, int most, int *count) {
+static bool parse_count(const char *text, long most, const char *terminators, int *count) {
     char *after = NULL;
     long number = strtol(text, &after, 10);
     *count = (int)number;
     return number >= 1 && number <= most && strchr(terminators, *skip_blanks(after)) != NULL;
 }
 
-static bool parse_count(const char *text, const char *terminators, int *count) {
-    return parse_number(text, terminators, 1 << 20, count);
-}
-
 static bool read_memory(const char *value, struct settings *into) { return size_read(value, 1, &into->memory_bytes); }
 static bool read_stack(const char *value, struct settings *into) { return size_read(value, KIB, &into->stack_bytes); }
-static bool read_team(const char *value, struct settings *into) { return parse_count(value, "", &into->team); }
+static bool read_team(const char *value, struct settings *into) {
+    return parse_count(value, MOST_THREADS, "", &into->team);
+}
 
 // Later entries of the list are for nested regions, which have one thread.
 static bool read_threads(const char *value, struct settings *into) {
-    return parse_count(value, ",", &into->threads_per_rank);
+    return parse_count(value, MAX_THREADS_PER_RANK, ",", &into->threads_per_rank);
 }
 
 static bool read_thread_limit(const char *value, struct settings *into) {
-    return parse_number(value, "", INT_MAX, &into->thread_limit_per_rank);
+    return parse_count(value, INT_MAX, "", &into->thread_limit_per_rank);
 }
 
 // Skips it and the blanks around it. OpenMP's settings may be in any case.
@@ -55,7 +56,7 @@ static bool read_schedule(const char *value, struct settings *into) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (take_keyword(&value, kinds[i])) {
             into->schedule.kind = KIND_STATIC + (int)i;
-            return *value == '\0' || (*value == ',' && parse_number(value + 1, "", INT_MAX, &into->schedule.chunk));
+            return *value == '\0' || (*value == ',' && parse_count(value + 1, INT_MAX, "", &into->schedule.chunk));
         }
     }
     return false;
@@ -82,8 +83,8 @@ static bool read_checkpoint(const char *value, struct settings *into) {
 
 static bool parse_seconds(const char *text, double *seconds) {
     char *after = NULL;
-    *seconds = strtod(text, &after);
-    return *seconds > 0 && *seconds < 1e9 && *skip_blanks(after) == '\0';
+    *seconds = real_read(text, &after);
+    return *seconds > 0 && *seconds < 1e9 && *after == '\0';
 }
 
 static bool read_checkpoint_seconds(const char *value, struct settings *into) {
@@ -189,7 +190,7 @@ static const struct setting {
     const char *expected;                                   // null: `read` explains a mistake itself
 } known[] = {
     {"OUTGROW_MEMORY", read_memory, "a size such as 512M or 4G"},
-    {"OUTGROW_TEAM", read_team, "a number of threads, 1 or more"},
+    {"OUTGROW_TEAM", read_team, "a number of threads from 1 to 1048576"},
     {"OUTGROW_METRICS", read_metrics, "the name of a file"},
     {"OUTGROW_TRACE", read_trace, "the name of a directory"},
     {"OUTGROW_TRACE_LIMIT", read_trace_limit, "a size such as 4G"},
@@ -210,7 +211,7 @@ static const struct setting {
     {"OUTGROW_CHECKPOINT", read_checkpoint, "the name of a directory"},
     {"OUTGROW_CHECKPOINT_EVERY", read_checkpoint_seconds, "a number of seconds, such as 1800"},
     {"OUTGROW_LOCAL_STORAGE", read_local, "the name of a directory"},
-    {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, 1 or more"},
+    {"OMP_NUM_THREADS", read_threads, "a number of threads for each rank, from 1 to 1024"},
     {"OMP_THREAD_LIMIT", read_thread_limit, "a number of threads for each rank, 1 or more"},
     {"OMP_SCHEDULE", read_schedule, "static, dynamic, guided or auto, and perhaps a comma and a chunk size"},
     {"OMP_STACKSIZE", read_stack, "a size such as 64M"},
@@ -244,17 +245,33 @@ static size_t edit_distance(const char *a, const char *b) {
     return row[length];
 }
 
+// A job script that was saved on Windows leaves a carriage return after each value.
+static bool read_value(const struct setting *setting, const char *value, struct settings *into) {
+    if (*value == '\0') {
+        return true;
+    }
+    if (setting->expected == NULL) {
+        return setting->read(value, into); // it keeps the pointer, and passes over blanks itself
+    }
+    char trimmed[PATH_MAX];
+    size_t length = length_before_final_blanks(value);
+    snprintf(trimmed, sizeof trimmed, "%.*s", (int)length, value);
+    if (length >= sizeof trimmed) {
+        report_line("outgrow: error: %s is too long. Give at most %zu bytes.", setting->name, sizeof trimmed - 1);
+        return false;
+    }
+    bool valid = setting->read(trimmed, into);
+    if (!valid) {
+        report_line("outgrow: error: %s=%s is not valid. Give %s.", setting->name, trimmed, setting->expected);
+    }
+    return valid;
+}
+
 static bool read_entry(const char *name, const char *value, struct settings *into) {
     const struct setting *nearest = known;
     for (const struct setting *setting = known; setting < known + COUNT_OF(known); setting++) {
         if (strcmp(name, setting->name) == 0) {
-            if (*value == '\0' || setting->read == NULL || setting->read(value, into)) {
-                return true;
-            }
-            if (setting->expected != NULL) {
-                report_line("outgrow: error: %s=%s is not valid. Give %s.", name, value, setting->expected);
-            }
-            return false;
+            return setting->read == NULL || read_value(setting, skip_blanks(value), into);
         }
         if (edit_distance(name, setting->name) < edit_distance(name, nearest->name)) {
             nearest = setting;

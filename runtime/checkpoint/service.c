@@ -1,6 +1,7 @@
 #include "checkpoint/service.h"
 
 #include "base/private_heap.h"
+#include "base/sizes.h"
 #include "checkpoint/loading.h"
 #include "checkpoint/objects.h"
 #include "checkpoint/pauses.h"
@@ -28,7 +29,7 @@ static struct identity identity;
 void checkpoint_prepare_process(char **environment) {
     static const char name[] = "OUTGROW_CHECKPOINT=";
     for (; *environment != NULL; environment++) {
-        if (strncmp(*environment, name, strlen(name)) == 0 && (*environment)[strlen(name)] != '\0') {
+        if (strncmp(*environment, name, strlen(name)) == 0 && *skip_blanks(*environment + strlen(name)) != '\0') {
             context_fix_jump_key();
             triggers_catch_signals();
         }

@@ -1,5 +1,7 @@
 #include "codec/conventions.h"
 
+#include "base/sizes.h"
+
 #include <math.h>
 #include <netcdf.h>
 #include <stdlib.h>
@@ -71,7 +73,7 @@ static size_t read_numbers(int ncid, int id, const char *name, double *numbers, 
     }
     if (type == NC_CHAR && count < sizeof text && room > 0 && nc_get_att_text(ncid, id, name, text) == NC_NOERR) {
         char *after = NULL;
-        *numbers = strtod(text, &after);
+        *numbers = real_read(text, &after);
         return after != text;
     }
     return count > room || nc_get_att_double(ncid, id, name, numbers) == NC_NOERR ? count : 0;

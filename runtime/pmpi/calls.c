@@ -4,6 +4,7 @@
 #include "trace/allocations.h"
 #include "trace/stacks.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -98,7 +99,8 @@ void call_end(const char *name, const uintptr_t *frame, bool fruitless) {
 
 static const char *setting(const char *name) {
     const char *value = getenv(name);
-    return value == NULL || *value == '\0' ? NULL : value;
+    value = skip_blanks(value == NULL ? "" : value);
+    return *value == '\0' ? NULL : value;
 }
 
 static void refuse(const char *name, const char *remedy) {
@@ -109,13 +111,16 @@ static void refuse(const char *name, const char *remedy) {
 static void stop_in_child(void) { trace_header = NULL; }
 
 static void open_trace(void) {
-    struct trace_options options = {setting("OUTGROW_TRACE"), .origin = TRACE_OF_MPI};
+    const char *given = setting("OUTGROW_TRACE");
+    struct trace_options options = {.origin = TRACE_OF_MPI};
     // A script may start a program that Outgrow has built, which traces itself. Its allocator shows it.
     stacks_init();
-    if (options.directory == NULL || trace_header != NULL ||
-        stacks_is_in_executable((uintptr_t)dlsym(RTLD_DEFAULT, "pvalloc"))) {
+    if (given == NULL || trace_header != NULL || stacks_is_in_executable((uintptr_t)dlsym(RTLD_DEFAULT, "pvalloc"))) {
         return;
     }
+    char directory[PATH_MAX];
+    snprintf(directory, sizeof directory, "%.*s", (int)length_before_final_blanks(given), given);
+    options.directory = directory;
     if (setting("OUTGROW_TRACE_LIMIT") != NULL && !size_read(setting("OUTGROW_TRACE_LIMIT"), 1, &options.most_bytes)) {
         refuse("OUTGROW_TRACE_LIMIT", "a size such as 4G");
     }

@@ -3,6 +3,8 @@
 #include "base/units.h"
 #include "check.h"
 
+#include <string.h>
+
 static struct settings got;
 
 static bool accepts(char *entry) {
@@ -24,6 +26,14 @@ int main(void) {
           got.schedule.chunk == 5000000);
     CHECK(!accepts("OMP_SCHEDULE=monotone:dynamic") && !accepts("OMP_SCHEDULE=monotonic dynamic"));
     CHECK(accepts("OMP_THREAD_LIMIT=2147483647") && got.thread_limit_per_rank == INT_MAX);
+    CHECK(accepts("OUTGROW_PAGES= mprotect\r") && got.pages == PAGES_MPROTECT);
+    CHECK(accepts("OUTGROW_METRICS=\tl'été 1.json \r") && strcmp(got.metrics_path, "l'été 1.json") == 0);
+    CHECK(accepts("OUTGROW_CHECKPOINT=\r") && got.checkpoint_directory[0] == '\0');
+    CHECK(accepts("OUTGROW_COMPRESS= u:zstd\r") && strcmp(got.compression_rules, "u:zstd\r") == 0);
+    CHECK(accepts("OUTGROW_COUNTERS=cycles=0:0,\tl2-misses=4:0x3f24\r") && got.counters[5].config == 0x3f24);
+    CHECK(accepts("OUTGROW_COMPRESS=u:zstd,zstd,zstd,zstd,zstd,shuffle"));
+    CHECK(!accepts("OUTGROW_COMPRESS=u:zstd,zstd,zstd,zstd,zstd,zstd"));
+    CHECK(accepts("OMP_NUM_THREADS=1024") && !accepts("OMP_NUM_THREADS=1025"));
     CHECK(accepts("OUTGROW_CLANG=anything") && accepts("OUTGROWN=1") && accepts("no equals sign"));
 
     static char *const refused[] = {"OUTGROW_MEMORY=lots", "OUTGROW_MEMORY=-1G",     "OUTGROW_MEMORY=4GG",
