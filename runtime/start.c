@@ -24,6 +24,7 @@
 #include "os/layout.h"
 #include "os/machine.h"
 #include "os/pages.h"
+#include "os/program_signals.h"
 #include "os/signals.h"
 #include "os/threads.h"
 #include "stop.h"
@@ -32,6 +33,7 @@
 
 #include <alloca.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -135,7 +137,7 @@ static void open_memory(struct node node, size_t stack_bytes) {
 
 static void size_team(struct node node) {
     size_t own_cores = min_size((size_t)node.own_cores, (size_t)(node.cores / node.ranks));
-    int cores_per_rank = (int)max_size(transport_minimum(own_cores), 1);
+    int cores_per_rank = (int)max_size(transport_minimum(min_size(own_cores, MAX_THREADS_PER_RANK)), 1);
     int threads_per_rank = settings.threads_per_rank > 0 ? settings.threads_per_rank : cores_per_rank;
     int size = settings.team > 0 ? settings.team : (int)min_size((size_t)threads_per_rank * (size_t)job.ranks, INT_MAX);
     team_init(size, outset.resumes ? outset.cores : cores_per_rank * job.ranks, (int)own_cores);
@@ -147,6 +149,9 @@ static bool resolve(uintptr_t address, bool writing) {
     }
     return fault_resolve(address, writing);
 }
+
+// The program's handler may fault, and its volatile flags count as atomics.
+static bool handler_must_wait(void) { return engine_locked_here() || token_is_busy(ATOMICS); }
 
 static void open_services(void) {
     exchange_init();
@@ -162,6 +167,7 @@ static void open_services(void) {
     checkpoint_init(stop_now);
     stop_init();
     signals_install((struct fault_handlers){resolve, fault_explain});
+    program_signals_init(handler_must_wait);
     engine_start();
 }
 
@@ -200,6 +206,7 @@ static void run_program(void) {
     environ = copy_strings(environ, alloca(bytes_to_copy(environ)));
     char **arguments = copy_strings(entry.arguments, alloca(bytes_to_copy(entry.arguments)));
     checkpoint_enter_program();
+    errno = 0; // as C promises, whatever MPI has left there
     images_run_constructors(entry.argument_count, arguments, environ);
     __real___libc_start_main(entry.main, entry.argument_count, arguments, entry.init, entry.fini, entry.loader_fini,
                              entry.stack_end);

@@ -3,9 +3,10 @@
 #include "base/private_heap.h"
 #include "checkpoint/exit_handlers.h"
 #include "checkpoint/language_buffers.h"
+#include "io/locales.h"
 #include "io/reopening.h"
 #include "memory/arena.h"
-#include "os/signals.h"
+#include "os/program_signals.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -90,7 +91,6 @@ void process_save(struct buffer *state) {
     buffer_append(state, &library, sizeof library);
     buffer_append_text(state, setlocale(LC_ALL, NULL));
     save_settings(state);
-    signals_save(state);
     exit_handlers_save(state);
 }
 
@@ -116,8 +116,11 @@ void process_restore_late(struct reader *state) {
     optarg = saved.option_argument;
     optind = saved.option_index;
     umask((mode_t)saved.file_mask);
-    setlocale(LC_ALL, reader_take_text(state));
+    const char *locale = reader_take_text(state);
+    if (!locales_set(LC_ALL, locale)) {
+        fail("cannot resume: the program had set the locale %s, which this node lacks. Install it.", locale);
+    }
     restore_settings(state);
-    signals_restore(state);
+    program_signals_restore();
     exit_handlers_restore(state);
 }

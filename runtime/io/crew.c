@@ -8,6 +8,7 @@
 #include "os/signals.h"
 #include "os/threads.h"
 
+#include <pthread.h>
 #include <signal.h>
 
 // MESSAGE_TASK is this, followed by the order.
@@ -85,6 +86,8 @@ static void *serve_tasks(void *unused) {
 }
 
 int crew_run(crew_task *task, const void *order, size_t size) {
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&turn);
     engine_lock();
     coherence_release();
     for (int rank = 1; rank < job.ranks; rank++) {
@@ -106,6 +109,7 @@ int crew_run(crew_task *task, const void *order, size_t size) {
     updates_note_joined_crowd(); // the task may have done that on ranks that are already in the barrier
     engine_make_way(false);
     crew_disperse();
+    pthread_mutex_unlock(&turn);
     return result;
 }
 

@@ -10,7 +10,7 @@ typedef int crew_task(const void *order);
 // Before engine_start.
 void crew_init(void);
 
-// For one thread of rank 0 at a time. Returns what the task returned there.
+// For the threads of rank 0, which take turns. Returns what the task returned there.
 int crew_run(crew_task *task, const void *order, size_t size);
 
 // Between these two a task may make collective calls of MPI, and must not touch shared memory. The first waits until

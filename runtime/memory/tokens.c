@@ -42,14 +42,20 @@ static double release_seconds;
 static size_t hash(uintptr_t key) { return key * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS); }
 static int manager_of(uintptr_t key) { return (int)(hash(key) % (size_t)job.ranks); }
 
+static struct token *look_up(struct token *token, uintptr_t key) {
+    while (token != NULL && token->key != key) {
+        token = token->next;
+    }
+    return token;
+}
+
 static struct token *find(uintptr_t key) {
     struct token *added = NULL;
     for (struct token *first = buckets[hash(key)];;) {
-        for (struct token *token = first; token != NULL; token = token->next) {
-            if (token->key == key) {
-                private_free(added);
-                return token;
-            }
+        struct token *token = look_up(first, key);
+        if (token != NULL) {
+            private_free(added);
+            return token;
         }
         added = added != NULL ? added : private_allocate(sizeof *added);
         *added = (struct token){.key = key,
@@ -193,6 +199,15 @@ void token_flush(uintptr_t key) {
     let_go(token, false);
     engine_unlock();
     pthread_mutex_unlock(&token->turn);
+}
+
+bool token_is_busy(uintptr_t key) {
+    struct token *token = look_up(buckets[hash(key)], key);
+    if (token == NULL || pthread_mutex_trylock(&token->turn) != 0) {
+        return token != NULL;
+    }
+    pthread_mutex_unlock(&token->turn);
+    return false;
 }
 
 void tokens_before_barrier(void) {

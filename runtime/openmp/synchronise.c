@@ -11,10 +11,6 @@
 
 #include <stdatomic.h>
 
-// One token orders all atomic operations and flushes, which makes them sequentially consistent.
-// No variable has this address, so no lock has this key.
-enum { ATOMICS = 0 };
-
 // `single` always goes to thread 0, which is where the program's files are open.
 EXPORT int32_t outgrow_enter_masked(int32_t thread) {
     if (self.id == thread && self.size > 1) {

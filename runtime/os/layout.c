@@ -22,11 +22,12 @@ void layout_fix(char **arguments, char **environment) {
     }
     struct rlimit limit;
     char path[PATH_MAX] = "";
-    int persona = personality(0xffffffff);
-    if (getrlimit(RLIMIT_STACK, &limit) != 0 || readlink("/proc/self/exe", path, sizeof path - 1) < 0 ||
-        personality((unsigned long)persona | ADDR_NO_RANDOMIZE) < 0) {
-        return; // harmless on one rank; on several, the fingerprints differ and the job stops
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || readlink("/proc/self/exe", path, sizeof path - 1) < 0) {
+        return;
     }
+    // A refusal is harmless on one rank; on several, the fingerprints differ and the job stops. The restart is needed
+    // all the same, since a large stack limit puts the libraries among the shared addresses.
+    personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     char marker[sizeof MARKER + 24];
     snprintf(marker, sizeof marker, MARKER "=%lu", limit.rlim_cur);
     char *marked[count + 2];

@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 
 static _Noreturn void refuse(size_t bytes) {
-    fail("cannot reserve %s of address space (%s). It takes no memory, but it needs `ulimit -v unlimited`, and "
-         "vm.overcommit_memory other than 2.",
+    fail("cannot reserve %s of address space (%s). It takes no memory, but it needs `ulimit -v unlimited`, "
+         "`ulimit -d unlimited`, and vm.overcommit_memory other than 2.",
          size_text(bytes).text, strerror(errno));
 }
 

@@ -5,6 +5,7 @@
 #include "base/report.h"
 #include "os/backtrace.h"
 #include "os/mapping.h"
+#include "os/program_signals.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -23,13 +24,6 @@ enum { FAULT_WAS_WRITE = 1 << 1, FAULT_WAS_INSTRUCTION_FETCH = 1 << 4 };
 PER_THREAD uintptr_t signals_faulting_instruction;
 
 static struct fault_handlers handlers;
-// What the program wants for the two signals that page faults arrive by. It gets only the real crashes.
-static RESUMED struct sigaction programs_segv, programs_bus;
-static RESUMED bool set_by_program[NSIG];
-
-static struct sigaction *programs_action(int number) {
-    return number == SIGSEGV ? &programs_segv : number == SIGBUS ? &programs_bus : NULL;
-}
 
 static _Noreturn void die_by(int number) {
     signal(number, SIG_DFL);
@@ -76,13 +70,10 @@ static void on_signal(int number, siginfo_t *info, void *raw_context) {
             return;
         }
     }
-    const struct sigaction *programs = programs_action(number);
-    if (programs != NULL && programs->sa_handler != SIG_DFL && programs->sa_handler != SIG_IGN) {
-        programs->sa_sigaction(number, info, raw_context); // a plain handler ignores the further arguments
-        return;
+    if (!program_signals_handle_crash(number, info, raw_context)) {
+        report_crash(number, info, context, bad_access);
+        die_by(number);
     }
-    report_crash(number, info, context, bad_access);
-    die_by(number);
 }
 
 void signals_install(struct fault_handlers given) {
@@ -96,45 +87,6 @@ void signals_install(struct fault_handlers given) {
 }
 
 void signals_prepare_thread(void) {
+    program_signals_admit_faults();
     sigaltstack(&(stack_t){.ss_sp = mapping_anywhere(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES}, NULL);
-}
-
-// What the compiler calls for sigaction and signal.
-EXPORT int outgrow_sigaction(int number, const struct sigaction *action, struct sigaction *before) {
-    struct sigaction *programs = programs_action(number);
-    struct sigaction wanted = action == NULL ? (struct sigaction){0} : *action;
-    if (programs == NULL) {
-        if (action != NULL && number > 0 && number < NSIG) {
-            set_by_program[number] = true;
-        }
-        return sigaction(number, action, before);
-    }
-    if (before != NULL) {
-        *before = *programs;
-    }
-    *programs = action == NULL ? *programs : wanted;
-    return 0;
-}
-
-EXPORT sighandler_t outgrow_signal(int number, sighandler_t handler) {
-    struct sigaction before;
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
-    return outgrow_sigaction(number, &action, &before) == 0 ? before.sa_handler : SIG_ERR;
-}
-
-void signals_save(struct buffer *state) {
-    for (int number = 1; number < NSIG; number++) {
-        if (set_by_program[number]) {
-            sigaction(number, NULL,
-                      memset(buffer_extend(state, sizeof(struct sigaction)), 0, sizeof(struct sigaction)));
-        }
-    }
-}
-
-void signals_restore(struct reader *state) {
-    for (int number = 1; number < NSIG; number++) {
-        if (set_by_program[number]) {
-            sigaction(number, reader_take(state, sizeof(struct sigaction)), NULL);
-        }
-    }
 }

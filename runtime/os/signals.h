@@ -1,7 +1,6 @@
 // Page faults and crashes arrive as the same signals. The first kind is resolved, the second reported.
 #pragma once
 
-#include "base/buffer.h"
 #include "base/job.h"
 
 #include <stdbool.h>
@@ -21,7 +20,3 @@ void signals_install(struct fault_handlers handlers);
 
 // Gives the calling thread a private stack for handlers. Every thread that runs the program's code needs one.
 void signals_prepare_thread(void);
-
-// The handlers that the program has installed.
-void signals_save(struct buffer *state);
-void signals_restore(struct reader *state);

@@ -89,9 +89,7 @@ double patience_pause(struct patience *patience) {
     unsigned eager_rounds = threads_crowded ? 0 : EAGER_ROUNDS;
     if (patience->rounds < eager_rounds) {
         patience->rounds++;
-#ifdef __x86_64__
         __builtin_ia32_pause();
-#endif
         return 0;
     }
     double now = machine_seconds();

@@ -1,4 +1,5 @@
 // What programs do around a checkpoint: habits HABIT. With DIE set, it kills itself after the checkpoint and the deed.
+#include <clocale>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -94,6 +95,22 @@ void catching() {
     }
 }
 
+volatile std::sig_atomic_t received;
+
+void processState() {
+    std::signal(SIGUSR2, [](int number) { received = number; });
+    std::setlocale(LC_ALL, "C.UTF-8");
+    save();
+    dieIfAsked();
+    std::raise(SIGUSR2);
+    size_t longest = 0;
+#pragma omp parallel for num_threads(2) lastprivate(longest)
+    for (int i = 0; i < 2; i++) {
+        longest = MB_CUR_MAX;
+    }
+    std::cout << received << ' ' << longest << '\n';
+}
+
 void markedLate() {
     static int step;
     save();
@@ -129,7 +146,8 @@ void markedOutput() {
 
 int main(int, char **arguments) {
     const std::map<std::string, std::function<void()>> habits = {
-        {"directories", directories}, {"descriptors", descriptors}, {"input", input},
-        {"catching", catching},       {"markedLate", markedLate},   {"markedOutput", markedOutput}};
+        {"directories", directories},  {"descriptors", descriptors}, {"input", input},
+        {"catching", catching},        {"markedLate", markedLate},   {"markedOutput", markedOutput},
+        {"processState", processState}};
     habits.at(arguments[1])();
 }

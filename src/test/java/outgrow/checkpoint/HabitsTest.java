@@ -36,7 +36,8 @@ class HabitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"directories", "descriptors", "input", "catching", "markedLate", "markedOutput"})
+    @ValueSource(
+            strings = {"directories", "descriptors", "input", "catching", "markedLate", "markedOutput", "processState"})
     void aResumedRunEndsLikeAnyOther(String habit) {
         String expected = in("stock").run(habits().stock(), habit).expectSuccess();
         crash(in("ours"), habits().distributed(), habit);
