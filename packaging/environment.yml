@@ -1,4 +1,5 @@
 # All that Outgrow needs, for a machine without root: conda env create -f packaging/environment.yml
+# To link Fortran, add flang's runtime, which some mirrors lack: conda install -n outgrow -c conda-forge flang-rt_linux-64=22
 # On a cluster, leave out openmpi and libnetcdf, and load the site's modules.
 name: outgrow
 channels:

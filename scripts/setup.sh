@@ -31,6 +31,7 @@ declare -A conda_packages=(
     [maven]='maven'
     [clang]='clang=22 libclang=22 llvm=22 llvm-tools=22 llvm-openmp=22'
     [flang]='flang=22'
+    [flang-runtime]='flang-rt_linux-64=22'
     [mpi]='openmpi'
     [netcdf]='libnetcdf=*=mpi_openmpi*'
     [test-tools]='compiler-rt=22 cmake make zfp patch'
@@ -186,6 +187,8 @@ install_missing() {
     fi
     if ((${#missing[@]} > 0)) && [[ -n $conda ]]; then
         run_installer "$(conda_command "$conda" "${missing[@]}")"
+        # Apart, since some mirrors lack it and the rest is of use without.
+        [[ ${missing[*]} != *flang* ]] || run_installer "$(conda_command "$conda" flang-runtime)"
         find_missing "${missing[@]}"
     fi
 }

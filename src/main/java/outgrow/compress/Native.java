@@ -10,11 +10,9 @@ import outgrow.driver.Plugins;
 /** Calls netCDF, HDF5 and the codec. Only the codec's functions may be called from several threads. */
 @SuppressWarnings("restricted")
 final class Native extends NativeLibrary {
-    private static final int LC_NUMERIC = 1;
 
     Native(Environment environment) throws IOException {
         super(SymbolLookup.libraryLookup(Plugins.toolLibrary(environment), Arena.global()));
-        word("setlocale", LC_NUMERIC, "C"); // Java has chosen the user's, and attributes may hold numbers as text
         call("nc_initialize");
         call("outgrow_tool_register", addressOf("H5Zregister"));
     }

@@ -144,11 +144,9 @@ public final class Compiler {
         }
         if (language == Language.FORTRAN) {
             inputs.add("-Wl,--undefined=_FortranAFlush"); // for checkpoints
-            FlangFrontEnd.find(environment, clang, arguments)
-                    .modules()
-                    .outgrowArchive()
-                    .map(Path::toString)
-                    .ifPresent(inputs::add);
+            FlangFrontEnd flang = FlangFrontEnd.find(environment, clang, arguments);
+            flang.modules().outgrowArchive().map(Path::toString).ifPresent(inputs::add);
+            inputs.addAll(flang.runtimeFlags());
         }
         if (arguments.has("-static-libstdc++")) {
             // The runtime wraps this function, which it can only if the library is shared. The first definition wins.

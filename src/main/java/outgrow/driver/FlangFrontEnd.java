@@ -1,6 +1,7 @@
 package outgrow.driver;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +48,7 @@ record FlangFrontEnd(Path flang, Environment environment, CompilerArguments argu
 
     @Override
     public List<String> includeFlags(CompilerArguments.Argument source) throws IOException {
-        List<String> flags = new ArrayList<>();
+        List<String> flags = new ArrayList<>(new OpenMpModule(environment, flang).includeFlags());
         if (!arguments.has(CompilerArguments.OWN_NETCDF)) {
             flags.addAll(modules().includeFlags(Path.of(source.file())));
         }
@@ -55,6 +56,19 @@ record FlangFrontEnd(Path flang, Environment environment, CompilerArguments argu
             flags.addAll(new MpiModule(environment, flang).includeFlags());
         }
         return flags;
+    }
+
+    /** conda-forge packages flang's runtime apart, and has a shared one too, which a program would not find. */
+    List<String> runtimeFlags() throws IOException {
+        Path prefix = flang.toRealPath().resolveSibling("..").normalize();
+        boolean lacking = Files.isDirectory(prefix.resolve("conda-meta"))
+                && !Files.exists(prefix.resolve("lib/clang/22/lib/x86_64-unknown-linux-gnu/libflang_rt.runtime.a"));
+        if (lacking) {
+            throw Failure.of(
+                    flang + " has no runtime library to link with",
+                    "Run: conda install --prefix " + prefix + " --channel conda-forge flang-rt_linux-64=22");
+        }
+        return List.of("-static-libflangrt");
     }
 
     FortranModules modules() {

@@ -1,14 +1,11 @@
 package outgrow.driver;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import outgrow.diagnostics.Failure;
+import outgrow.diagnostics.InputFile;
 
 /** Command lines that come as text: response files, and what {@code mpicc -show} prints. */
 public final class Words {
@@ -61,23 +58,10 @@ public final class Words {
             } else if (nesting == MAX_NESTING) {
                 throw Failure.misuse("the response file " + argument + " includes itself", "Remove the cycle.");
             } else {
-                expanded.addAll(expand(split(read(Path.of(argument.substring(1)))), nesting + 1));
+                InputFile file = new InputFile(Path.of(argument.substring(1)), "Name a file of flags after @.");
+                expanded.addAll(expand(split(file.text()), nesting + 1));
             }
         }
         return expanded;
-    }
-
-    /** With plain line ends, in whichever Unicode form it was saved. */
-    public static String read(Path file) {
-        try {
-            byte[] bytes = Files.readAllBytes(file);
-            boolean wide =
-                    bytes.length >= 2 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
-            return new String(bytes, wide ? UTF_16 : UTF_8)
-                    .replaceFirst("^\uFEFF", "")
-                    .replaceAll("\r\n?", "\n");
-        } catch (IOException e) {
-            throw Failure.misuse("cannot read " + file + ": " + e.getMessage(), "Check its name and permissions.");
-        }
     }
 }
