@@ -2,6 +2,7 @@
 
 #include "base/private_heap.h"
 #include "base/settings.h"
+#include "net/transport.h"
 #include "os/images.h"
 #include "os/layout.h"
 #include "os/original.h"
@@ -41,6 +42,7 @@ static bool is_programs(const void *caller) {
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 INTERPOSE int __cxa_atexit(void (*function)(void *), void *argument, void *library) {
+    transport_note_exit_handler(library);
     return install((struct handler){function, NULL, argument, library}, is_programs(__builtin_return_address(0)));
 }
 

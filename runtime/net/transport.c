@@ -2,10 +2,12 @@
 
 #include "base/job.h"
 #include "base/units.h"
+#include "os/layout.h"
 #include "os/threads.h"
 #include "trace/counters.h"
 #include "trace/recorder.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <mpi.h>
 #include <sched.h>
@@ -30,6 +32,8 @@ static struct buffer sends;
 static MPI_Request posted = MPI_REQUEST_NULL;
 static struct buffer inbox;
 static MPI_Request maximum;
+static bool is_starting;
+static void *mpi_library; // as its exit handlers name it
 
 static struct node survey_node(void) {
     MPI_Comm neighbours;
@@ -65,7 +69,9 @@ static int start_mpi(void) {
         added[i] = getenv(defaults[i].name) == NULL && setenv(defaults[i].name, defaults[i].value, true) == 0;
     }
     int provided = 0;
+    is_starting = true;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+    is_starting = false;
     for (size_t i = 0; i < COUNT_OF(defaults); i++) {
         if (added[i]) {
             unsetenv(defaults[i].name);
@@ -288,4 +294,21 @@ void transport_drain(void) {
     MPI_Wait(&posted, MPI_STATUS_IGNORE);
 }
 
-void transport_close(void) { MPI_Finalize(); }
+void transport_note_exit_handler(void *library) {
+    if (is_starting &&
+        range_holds(layout_file_around((uintptr_t)dlsym(RTLD_DEFAULT, "PMPI_Finalize")), (uintptr_t)library)) {
+        mpi_library = library;
+    }
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): runs one library's exit handlers
+void __cxa_finalize(void *library);
+
+// Most ranks end without exit handlers, but MPICH takes leave of its launcher in one. If that is missed, the launcher
+// kills the other ranks, and reports success for them.
+void transport_close(void) {
+    MPI_Finalize();
+    if (mpi_library != NULL) {
+        __cxa_finalize(mpi_library);
+    }
+}

@@ -43,6 +43,9 @@ bool transport_has_maximum(void);
 // Collective: calls netCDF's nc_open_par.
 int transport_open_file(void *nc_open_par, const char *path, int mode, int *id);
 
+// Call it whenever a library registers one.
+void transport_note_exit_handler(void *library);
+
 // Collective: throws away whatever is still under way.
 void transport_drain(void);
 void transport_close(void);
