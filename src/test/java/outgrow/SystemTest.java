@@ -1,10 +1,8 @@
 package outgrow;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -12,6 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.testing.German;
 import outgrow.testing.Metrics;
 import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
@@ -63,10 +62,7 @@ class SystemTest {
 
     @Test
     void aGermanLocaleHoldsForTheProgramOnAllRanksButNotForTheRuntime() throws IOException {
-        assumeTrue(Files.exists(Path.of("/usr/share/i18n/locales/de_DE")), "needs Debian's package locales");
-        Shell plain = Shell.in(directory.resolve("two words"));
-        plain.run("localedef", "-f", "UTF-8", "-i", "de_DE", "./de_DE.UTF-8").expectSuccess();
-        Shell german = plain.with("LOCPATH", plain.directory()).with("LC_ALL", "de_DE.UTF-8");
+        Shell german = German.of(Shell.in(directory.resolve("two words")));
         Subject subject = Subject.of("src/test/cpp/system/locales.cpp");
         String expected = german.with("OMP_NUM_THREADS", 3).run(subject.stock()).expectSuccess();
         assertThat(expected).contains("0,5 1,5 25 1.234,5", "0.5 1.5 20 1234.5");

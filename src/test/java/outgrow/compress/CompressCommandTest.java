@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.testing.German;
 import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
 import outgrow.testing.Subject;
@@ -175,14 +176,11 @@ class CompressCommandTest {
 
     @Test
     void aMissingValueInTextSurvivesAGermanLocale() throws IOException {
-        Outcome made = shell().run("sh", "-c", "localedef -i de_DE -f UTF-8 ./de_DE.UTF-8");
-        assumeTrue(made.status() == 0, "Debian's locales is not installed");
         shell().write("in.cdl", """
                 netcdf in { dimensions: x = 2; variables: float h(x); h:missing_value = "-99.5"; data: h = -99.5, 1; }
                 """);
         shell().run("ncgen", "-o", "in.nc", "in.cdl").expectSuccess();
-        shell().with("LOCPATH", directory)
-                .with("LC_ALL", "de_DE.UTF-8")
+        German.of(shell())
                 .outgrow("compress", "in.nc", "out.nc", "--portable", "--set", "h:abs=3.5")
                 .expectSuccess();
         assertThat(shell().run("ncdump", "out.nc").out()).contains("h = -99.5,");
