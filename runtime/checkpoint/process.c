@@ -22,7 +22,7 @@ enum { RANDOM_STATE_BYTES = 128 };
 struct library_state {
     char *random_state; // the C library's own, or an array of the program's
     char own_random_state[RANDOM_STATE_BYTES];
-    unsigned short rand48[4];
+    unsigned short rand48[8]; // as lcong48 takes them
     char *option_argument;
     int32_t option_index, file_mask;
 };
@@ -64,6 +64,21 @@ static char *leave_random_state(void) {
     return initstate(1, elsewhere, sizeof elsewhere);
 }
 
+// The generator is x -> a x + c, and no call tells a or c. Steps from zero and from one give them away.
+static void read_rand48(unsigned short parameters[7]) {
+    uint64_t steps[] = {0, 1};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        unsigned short state[] = {(unsigned short)steps[i], 0, 0};
+        jrand48(state);
+        memcpy(&steps[i], state, sizeof state);
+    }
+    uint64_t factor = steps[1] - steps[0];
+    memcpy(parameters, seed48((unsigned short[3]){0}), 3 * sizeof *parameters);
+    memcpy(parameters + 3, &factor, 3 * sizeof *parameters);
+    parameters[6] = (unsigned short)steps[0];
+    lcong48(parameters);
+}
+
 static struct library_state library_state(void) {
     struct library_state saved = {.random_state = leave_random_state(),
                                   .option_argument = optarg,
@@ -74,8 +89,7 @@ static struct library_state library_state(void) {
         memcpy(saved.own_random_state, saved.random_state, RANDOM_STATE_BYTES);
     }
     setstate(saved.random_state);
-    memcpy(saved.rand48, seed48(saved.rand48), 3 * sizeof *saved.rand48);
-    seed48(saved.rand48);
+    read_rand48(saved.rand48);
     return saved;
 }
 
@@ -112,7 +126,7 @@ void process_restore_late(struct reader *state) {
         memcpy(saved.random_state, saved.own_random_state, RANDOM_STATE_BYTES);
     }
     setstate(saved.random_state);
-    seed48(saved.rand48);
+    lcong48(saved.rand48);
     optarg = saved.option_argument;
     optind = saved.option_index;
     umask((mode_t)saved.file_mask);

@@ -11,12 +11,16 @@
 #include "openmp/queries.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 // For each second between checkpoints, zstd gets what takes it some five milliseconds.
 #define COMPRESSED_FOR_A_SECOND (2 * MIB)
 #define COMPRESSED_IN_ANY_CASE (16 * MIB)
+
+// More than there are powers of two in a size, so that some of so many files are always alike.
+enum { MOST_OLD_FILES = 48 };
 
 struct entry {
     struct piece piece;
@@ -48,11 +52,35 @@ static struct old_file *old_file_of(const struct piece *piece) {
     return old_file_of(piece);
 }
 
+static int smallest_first(const void *one, const void *other) {
+    const struct old_file *a = one;
+    const struct old_file *b = other;
+    return (a->live_bytes > b->live_bytes) - (a->live_bytes < b->live_bytes);
+}
+
+// A program that fills an array bit by bit would gain a file with each generation. Returns how many of the smallest to
+// write again: so many that each lands in a file of at least twice its size, which cannot happen often.
+static size_t count_files_to_join(void) {
+    struct old_file *files = BUFFER_ITEMS(&old_files, struct old_file);
+    size_t count = BUFFER_COUNT(&old_files, struct old_file);
+    if (count < MOST_OLD_FILES) {
+        return 0;
+    }
+    qsort(files, count, sizeof *files, smallest_first);
+    size_t joined = 0;
+    for (size_t i = 0, smaller_bytes = 0; i < count && (joined == 0 || joined == i); i++) {
+        joined = files[i].live_bytes <= smaller_bytes ? i + 1 : joined;
+        smaller_bytes += files[i].live_bytes;
+    }
+    return joined;
+}
+
 // A file that is mostly outdated is left behind, and so the generations take at most twice the room of their data.
 static void link_old_files(uint64_t previous) {
     old_files.size = 0;
     BUFFER_FOR_EACH(struct entry, old, &old_entries) { old_file_of(&old->piece)->live_bytes += old->piece.stored; }
-    BUFFER_FOR_EACH(struct old_file, file, &old_files) {
+    for (size_t i = count_files_to_join(); i < BUFFER_COUNT(&old_files, struct old_file); i++) {
+        struct old_file *file = &BUFFER_ITEMS(&old_files, struct old_file)[i];
         struct stat status;
         struct path_text path = store_data_path(GENERATION, previous, job.rank, file->generation);
         file->is_linked = stat(path.text, &status) == 0 && 2 * file->live_bytes >= (size_t)status.st_size &&

@@ -19,7 +19,7 @@ size_t stage_put(struct stage *stage, const void *bytes, size_t size) {
     if (stage->file < 0 && stage->directory != NULL) {
         stage->file = disk_open_scratch(stage->directory);
     }
-    if (stage->directory == NULL || !disk_write(stage->file, bytes, size, (off_t)stage->file_used)) {
+    if (stage->directory == NULL || stage->file < 0 || !disk_write(stage->file, bytes, size, (off_t)stage->file_used)) {
         stage->directory = NULL;
         return NOT_STAGED;
     }

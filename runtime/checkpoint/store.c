@@ -2,13 +2,11 @@
 
 #include "base/settings.h"
 #include "io/journal.h"
-#include "os/original.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define DISCARDED "outgrow.discarded"
@@ -34,11 +32,26 @@ struct buffer store_list(const char *prefix) { return disk_list(settings.checkpo
 
 static bool sync_directory(void) { return disk_sync_path(settings.checkpoint_directory); }
 
-static void discard(const char *prefix, uint64_t number) {
+static bool has(const char *name) { return access(entry(name).text, F_OK) == 0; }
+
+// Returns a name that is free afterwards. Something may stay for now: NFS keeps a removed file while it is open.
+static struct path_text remove_discarded(void) {
     disk_remove_all(entry(DISCARDED).text);
-    if (disk_rename(store_path(prefix, number).text, entry(DISCARDED).text)) {
+    uint64_t last = 0;
+    struct buffer numbers = store_list(DISCARDED "-");
+    BUFFER_FOR_EACH(uint64_t, number, &numbers) {
+        disk_remove_all(store_path(DISCARDED "-", *number).text);
+        last = *number;
+    }
+    buffer_free(&numbers);
+    return has(DISCARDED) ? store_path(DISCARDED "-", last + 1) : entry(DISCARDED);
+}
+
+static void discard(const char *prefix, uint64_t number) {
+    struct path_text discarded = remove_discarded();
+    if (disk_rename(store_path(prefix, number).text, discarded.text)) {
         sync_directory();
-        disk_remove_all(entry(DISCARDED).text);
+        disk_remove_all(discarded.text);
     } else {
         report_line("outgrow: warning: cannot remove %s: %s.", store_path(prefix, number).text, strerror(errno));
     }
@@ -56,8 +69,6 @@ static void remove_within(const char *prefix, uint64_t first, uint64_t end) {
 }
 
 void store_remove_from(const char *prefix, uint64_t first) { remove_within(prefix, first, UINT64_MAX); }
-
-static bool has(const char *name) { return access(entry(name).text, F_OK) == 0; }
 
 static void mark(const char *name, bool present) {
     present ? disk_save(entry(name).text, "", 0) : disk_remove(entry(name).text);
@@ -180,8 +191,8 @@ bool store_publish(uint64_t number) {
 
 const char *store_scratch_directory(void) {
     const char *temporary = getenv("TMPDIR");
-    return settings.local_directory[0] != '\0' ? settings.local_directory
-           : checkpoints_are_on()              ? settings.checkpoint_directory
-           : temporary != NULL                 ? temporary
-                                               : "/var/tmp";
+    return settings.local_directory[0] != '\0'         ? settings.local_directory
+           : checkpoints_are_on()                      ? settings.checkpoint_directory
+           : temporary != NULL && temporary[0] != '\0' ? temporary
+                                                       : "/var/tmp";
 }

@@ -1,4 +1,5 @@
 // What programs do around a checkpoint: habits HABIT. With DIE set, it kills itself after the checkpoint and the deed.
+#include <array>
 #include <clocale>
 #include <csignal>
 #include <cstdio>
@@ -10,6 +11,7 @@
 #include <iostream>
 #include <map>
 #include <netcdf.h>
+#include <numeric>
 #include <outgrow.h>
 #include <string>
 #include <unistd.h>
@@ -111,6 +113,38 @@ void processState() {
     std::cout << received << ' ' << longest << '\n';
 }
 
+void ownGenerator() {
+    std::array<unsigned short, 7> parameters = {1, 2, 3, 0x1235, 0x5678, 0x9abc, 77};
+    lcong48(parameters.data());
+    long first = lrand48();
+    save();
+    dieIfAsked();
+    std::cout << first << ' ' << lrand48() << '\n';
+}
+
+void ownLocale() {
+    std::setlocale(LC_ALL, "");
+    save();
+    dieIfAsked();
+    std::printf("%.1f\n", 0.5);
+}
+
+void markedSeries() {
+    constexpr size_t steps = 60;
+    constexpr size_t valuesInAStep = 16384;
+    constexpr size_t length = steps * valuesInAStep;
+    auto *series = static_cast<unsigned *>(outgrow_allocate("series", OUTGROW_TYPE_UINT32, 1, &length));
+    for (size_t i = 0; outgrow_first_run() && i < length; i++) {
+        series[i] = static_cast<unsigned>(i * i * 2654435761);
+        if ((i + 1) % valuesInAStep == 0) {
+            outgrow_checkpoint();
+        }
+    }
+    save();
+    dieIfAsked();
+    std::cout << std::accumulate(series, series + length, 0UL) << '\n';
+}
+
 void markedLate() {
     static int step;
     save();
@@ -146,8 +180,9 @@ void markedOutput() {
 
 int main(int, char **arguments) {
     const std::map<std::string, std::function<void()>> habits = {
-        {"directories", directories},  {"descriptors", descriptors}, {"input", input},
-        {"catching", catching},        {"markedLate", markedLate},   {"markedOutput", markedOutput},
-        {"processState", processState}};
+        {"directories", directories},   {"descriptors", descriptors},   {"input", input},
+        {"catching", catching},         {"markedLate", markedLate},     {"markedOutput", markedOutput},
+        {"processState", processState}, {"ownGenerator", ownGenerator}, {"ownLocale", ownLocale},
+        {"markedSeries", markedSeries}};
     habits.at(arguments[1])();
 }

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.testing.German;
 import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
 import outgrow.testing.Subject;
@@ -37,13 +38,50 @@ class HabitsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"directories", "descriptors", "input", "catching", "markedLate", "markedOutput", "processState"})
+            strings = {
+                "directories",
+                "descriptors",
+                "input",
+                "catching",
+                "processState",
+                "ownGenerator",
+                "markedLate",
+                "markedOutput"
+            })
     void aResumedRunEndsLikeAnyOther(String habit) {
         String expected = in("stock").run(habits().stock(), habit).expectSuccess();
         crash(in("ours"), habits().distributed(), habit);
         assertThat(in("ours").mpirun(2, habits().distributed(), habit).expectSuccess())
                 .isEqualTo(expected);
         assertThat(Subject.filesIn(in("ours"))).isEqualTo(Subject.filesIn(in("stock")));
+    }
+
+    @Test
+    void theLocaleComesBackOrIsMissed() {
+        German.of(in("ours")).run("sh", "-c", "cp -r $LOCPATH/$LC_ALL ../own").expectSuccess();
+        Shell installed = in("ours").with("LOCPATH", directory);
+        crash(installed.with("LC_ALL", "own"), habits().distributed(), "ownLocale");
+        assertThat(in("ours").run(habits().distributed(), "ownLocale").err())
+                .contains("the locale own, which this node lacks");
+        assertThat(installed.run(habits().distributed(), "ownLocale").expectSuccess())
+                .isEqualTo("0,5\n");
+    }
+
+    @Test
+    void anArrayThatFillsBitByBitKeepsFewFiles() {
+        crash(in("ours"), habits().distributed(), "markedSeries");
+        assertThat(in("ours").run("sh", "-c", "ls saved/generation-61").expectSuccess().lines())
+                .hasSizeLessThan(50);
+        assertThat(in("ours").run(habits().distributed(), "markedSeries").expectSuccess())
+                .isEqualTo(in("stock").run(habits().stock(), "markedSeries").expectSuccess());
+    }
+
+    /** The directory stands for a file that NFS keeps while it is open. */
+    @Test
+    void whatCannotBeRemovedHoldsUpNothingElse() {
+        in("ours").write("saved/outgrow.discarded/held/file", "");
+        assertThat(in("ours").run(habits().distributed(), "catching").err()).isEmpty();
+        assertThat(in("ours").run("ls", "saved").out()).isEqualTo("outgrow.discarded\noutgrow.lock\n");
     }
 
     @Test
