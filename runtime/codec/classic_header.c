@@ -5,6 +5,7 @@
 #include <netcdf.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 // Reads the header, which the library has already found to be sound.
 struct header {
@@ -84,7 +85,7 @@ static size_t variable_bytes(int ncid, int id, int unlimited, bool *has_records)
     return bytes;
 }
 
-bool classic_layout_read(const char *path, int ncid, struct classic_layout *layout) {
+bool classic_is_truncated(const char *path, int ncid, struct classic_layout *layout) {
     int count = 0;
     int unlimited = -1;
     size_t records = 0;
@@ -111,5 +112,6 @@ bool classic_layout_read(const char *path, int ncid, struct classic_layout *layo
     layout->record_bytes = layout->record_bytes == round_up(last_bytes, 4) ? last_bytes : layout->record_bytes;
     layout->end =
         records == 0 ? layout->end : max_size(layout->end, first_record_end + ((records - 1) * layout->record_bytes));
-    return true;
+    struct stat status;
+    return stat(path, &status) == 0 && layout->end > (size_t)status.st_size;
 }

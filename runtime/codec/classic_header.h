@@ -11,5 +11,5 @@ struct classic_layout {
     size_t *begins; // from malloc
 };
 
-// For a file that the library has open. False if it cannot be read.
-bool classic_layout_read(const char *path, int ncid, struct classic_layout *layout);
+// For a file that the library has open. The layout is complete if this returns true.
+bool classic_is_truncated(const char *path, int ncid, struct classic_layout *layout);

@@ -4,6 +4,8 @@
 
 #include <math.h>
 #include <netcdf.h>
+
+#include <netcdf_filter.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,22 +19,42 @@ static bool has_word(const char *words, const char *name) {
     return false;
 }
 
-static bool attribute_lists(int ncid, int id, const char *attribute, const char *name) {
+static char *joined(char *const *strings, size_t count) {
+    size_t bytes = 1;
+    for (size_t i = 0; i < count; i++) {
+        bytes += strings[i] == NULL ? 0 : strlen(strings[i]) + 1;
+    }
+    char *text = calloc(bytes, 1);
+    char *end = text;
+    for (size_t i = 0; text != NULL && i < count; i++) {
+        end = strings[i] == NULL ? end : stpcpy(stpcpy(end, strings[i]), " ");
+    }
+    return text;
+}
+
+// From malloc, with blanks between its strings. Null if the attribute is absent or is not text.
+static char *read_text(int ncid, int id, const char *attribute) {
     nc_type type = NC_NAT;
     size_t length = 0;
-    bool listed = false;
     nc_inq_att(ncid, id, attribute, &type, &length);
-    void *value = calloc(length + 1, sizeof(char *));
-    if (value != NULL && type == NC_CHAR && nc_get_att(ncid, id, attribute, value) == NC_NOERR) {
-        listed = has_word(value, name);
-    } else if (value != NULL && type == NC_STRING && nc_get_att(ncid, id, attribute, value) == NC_NOERR) {
-        char **strings = (char **)value;
-        for (size_t i = 0; i < length; i++) {
-            listed |= has_word(strings[i], name);
-        }
-        nc_free_string(length, strings);
+    void *value = type == NC_CHAR || type == NC_STRING ? calloc(length + 1, sizeof(char *)) : NULL;
+    bool is_read = value != NULL && nc_get_att(ncid, id, attribute, value) == NC_NOERR;
+    if (is_read && type == NC_CHAR) {
+        return value;
+    }
+    char *text = NULL;
+    if (is_read) {
+        text = joined((char **)value, length);
+        nc_free_string(length, (char **)value);
     }
     free(value);
+    return text;
+}
+
+static bool attribute_lists(int ncid, int id, const char *attribute, const char *name) {
+    char *words = read_text(ncid, id, attribute);
+    bool listed = has_word(words, name);
+    free(words);
     return listed;
 }
 
@@ -63,20 +85,70 @@ bool conventions_allow_quantiser(int ncid, int id, const struct rule *rule, enum
            (match == MATCH_BY_NAME || (is_real(type_of(ncid, id)) && !is_coordinate(ncid, id)));
 }
 
+// Asking for more digits than a type has keeps them all.
+int conventions_quantise(int ncid, int id, const struct rule *rule, enum match match) {
+    int most = rule->quantiser == BIT_ROUND ? NC_QUANTIZE_MAX_FLOAT_NSB : NC_QUANTIZE_MAX_FLOAT_NSD;
+    bool stays_exact = type_of(ncid, id) == NC_FLOAT && rule->precision > most;
+    return conventions_allow_quantiser(ncid, id, rule, match) && !stays_exact
+               ? nc_def_var_quantize(ncid, id, (int)rule->quantiser, rule->precision)
+               : NC_NOERR;
+}
+
+bool conventions_are_too_few(size_t values, const struct filter *filter) {
+    return values == 0 || (filter->id == FILTER_SZIP && filter->count == 2 && values < filter->parameters[1]);
+}
+
+int conventions_filter(int ncid, int id, const struct rule *rule, enum match match, size_t values,
+                       const struct filter **refused) {
+    size_t value_bytes = 0;
+    nc_inq_type(ncid, type_of(ncid, id), NULL, &value_bytes);
+    if (rule->shuffles && values > 0) {
+        nc_def_var_deflate(ncid, id, true, false, 0);
+    }
+    for (const struct filter *filter = rule->filters; filter < rule->filters + rule->filter_count; filter++) {
+        struct filter adapted = *filter;
+        if (filter->id == FILTER_BLOSC) {
+            adapted.parameters[BLOSC_VALUE_BYTES] = (unsigned)value_bytes;
+        }
+        int status = match == MATCH_BY_GLOB && conventions_are_too_few(values, filter)
+                         ? NC_NOERR
+                         : nc_def_var_filter(ncid, id, filter->id, filter->count, adapted.parameters);
+        if (status != NC_NOERR) {
+            *refused = filter;
+            return status;
+        }
+    }
+    return NC_NOERR;
+}
+
+// A letter may follow each, as in 1.e30f.
+static size_t parse_numbers(const char *text, double *numbers, size_t room) {
+    for (size_t count = 0;; count++) {
+        char *after = NULL;
+        double number = real_read(text, &after);
+        if (after == text) {
+            return count;
+        }
+        if (count < room) {
+            numbers[count] = number;
+        }
+        text = after + strcspn(after, " \t,");
+        text += strspn(text, " \t,");
+    }
+}
+
 // Returns how many it has, and reads them if that is no more than `room`. Some files write numbers as text.
 static size_t read_numbers(int ncid, int id, const char *name, double *numbers, size_t room) {
-    nc_type type = NC_NAT;
     size_t count = 0;
-    char text[64] = "";
-    if (nc_inq_att(ncid, id, name, &type, &count) != NC_NOERR) {
-        return 0;
+    char *text = read_text(ncid, id, name);
+    if (text != NULL) {
+        count = parse_numbers(text, NULL, 0);
+        parse_numbers(text, numbers, count <= room ? room : 0);
+        free(text);
+        return count;
     }
-    if (type == NC_CHAR && count < sizeof text && room > 0 && nc_get_att_text(ncid, id, name, text) == NC_NOERR) {
-        char *after = NULL;
-        *numbers = real_read(text, &after);
-        return after != text;
-    }
-    return count > room || nc_get_att_double(ncid, id, name, numbers) == NC_NOERR ? count : 0;
+    bool exists = nc_inq_attlen(ncid, id, name, &count) == NC_NOERR;
+    return exists && (count > room || nc_get_att_double(ncid, id, name, numbers) == NC_NOERR) ? count : 0;
 }
 
 // Returns false if there are too many. The filter needs one place for the fill value that HDF5 pads chunks with.
@@ -143,6 +215,22 @@ bool conventions_bound(int ncid, int id, const struct rule *rule, enum match mat
     return true;
 }
 
+// Errors add up, so the tolerances of earlier compressions stay.
+static int append_number(int ncid, int id, const char *name, double number) {
+    size_t room = 0;
+    nc_inq_attlen(ncid, id, name, &room);
+    double *all = calloc(room + 1, sizeof *all);
+    if (all == NULL) {
+        return NC_ENOMEM;
+    }
+    size_t count = read_numbers(ncid, id, name, all, room);
+    count = count <= room ? count : 0;
+    all[count] = number;
+    int status = nc_put_att_double(ncid, id, name, NC_DOUBLE, count + 1, all);
+    free(all);
+    return status;
+}
+
 int conventions_record(int ncid, int id, const struct rule *rule, const struct outgrow_codec_settings *settings) {
     const struct {
         const char *name;
@@ -155,14 +243,7 @@ int conventions_record(int ncid, int id, const struct rule *rule, const struct o
                       {"outgrow_bits", rule->bounded.bits, settings->bits}};
     int status = NC_NOERR;
     for (size_t i = 0; i < sizeof quantities / sizeof *quantities && status == NC_NOERR; i++) {
-        // Errors add up, so the tolerances of earlier compressions stay.
-        enum { MOST_KEPT = 16 };
-        double all[MOST_KEPT + 1];
-        size_t count = read_numbers(ncid, id, quantities[i].name, all, MOST_KEPT);
-        if (quantities[i].used > 0 && count <= MOST_KEPT) {
-            all[count] = quantities[i].asked;
-            status = nc_put_att_double(ncid, id, quantities[i].name, NC_DOUBLE, count + 1, all);
-        }
+        status = quantities[i].used > 0 ? append_number(ncid, id, quantities[i].name, quantities[i].asked) : NC_NOERR;
     }
     return status;
 }

@@ -243,8 +243,9 @@ bool transport_has_maximum(void) {
 }
 
 // Open MPI reads its settings for files when it opens the first. Its usual collective writes pass a node's data
-// through one rank, and the asynchronous ones hang if they fail. The program's threads may be reading the environment,
-// so it is swapped rather than changed.
+// through one rank, and the asynchronous ones hang if they fail. Shared file pointers are never used, and the usual
+// kind overflows a buffer if the path has 245 bytes. The program's threads may be reading the environment, so it is
+// swapped rather than changed.
 int transport_open_file(void *nc_open_par, const char *path, int mode, int *id) {
     char **usual = environ;
     static struct buffer extended;
@@ -254,6 +255,7 @@ int transport_open_file(void *nc_open_par, const char *path, int mode, int *id) 
     }
     BUFFER_PUSH(&extended, char *, "OMPI_MCA_fcoll=individual");
     BUFFER_PUSH(&extended, char *, "OMPI_MCA_fcoll_vulcan_async_io=2");
+    BUFFER_PUSH(&extended, char *, "OMPI_MCA_sharedfp=sm");
     BUFFER_PUSH(&extended, char *, NULL);
     environ = BUFFER_ITEMS(&extended, char *);
     int status =

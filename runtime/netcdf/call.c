@@ -4,13 +4,11 @@
 #include "io/checks.h"
 #include "io/delegate.h"
 #include "io/descriptors.h"
-#include "memory/shared_heap.h"
 #include "netcdf/hdf5.h"
 #include "netcdf/sharing.h"
 #include "trace/trace.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 typedef int any_function(intptr_t, intptr_t, intptr_t, intptr_t, intptr_t, intptr_t, intptr_t, intptr_t, double);
 
@@ -74,31 +72,4 @@ int call_make(struct call *call) {
     outgrow_call_on_first_rank(handle, call, sizeof *call);
     TRACE(trace_end_file_wait());
     return (int)call->status;
-}
-
-static void *moved(void *private, size_t size) {
-    void *shared = private == NULL ? NULL : shared_allocate(size, _Alignof(max_align_t), false);
-    if (shared == NULL) {
-        return private;
-    }
-    memcpy(shared, private, size);
-    free(private);
-    return shared;
-}
-
-void call_share_results(int ncid, nc_type type, void *values, size_t count) {
-    nc_type base = NC_NAT;
-    size_t base_bytes = 0;
-    int kind = NC_NAT;
-    if (type == NC_STRING) {
-        for (char **text = values; text < (char **)values + count; text++) {
-            *text = moved(*text, *text == NULL ? 0 : strlen(*text) + 1);
-        }
-    } else if (type > NC_STRING && nc_inq_user_type(ncid, type, NULL, NULL, &base, NULL, &kind) == NC_NOERR &&
-               kind == NC_VLEN && nc_inq_type(ncid, base, NULL, &base_bytes) == NC_NOERR) {
-        for (nc_vlen_t *list = values; list < (nc_vlen_t *)values + count; list++) {
-            list->p = moved(list->p, list->len * base_bytes);
-            call_share_results(ncid, base, list->p, list->len);
-        }
-    }
 }

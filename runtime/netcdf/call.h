@@ -50,6 +50,3 @@ void call_abort_afterwards(void);
 // Around what uses the library outside a handler.
 void call_enter_library(void);
 void call_leave_library(void);
-
-// Moves strings and lists that the library has just read to shared memory.
-void call_share_results(int ncid, nc_type type, void *values, size_t count);

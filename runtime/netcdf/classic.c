@@ -24,9 +24,7 @@ bool classic_is_missing(const struct file *file, const struct variable *variable
 
 void classic_examine(struct file *file) {
     struct classic_layout layout = {0};
-    struct stat status;
-    if (!file->hdf5 && file->path != NULL && classic_layout_read(file->path, file->id, &layout) &&
-        stat(file->path, &status) == 0 && layout.end > (size_t)status.st_size) {
+    if (!file->hdf5 && file->path != NULL && classic_is_truncated(file->path, file->id, &layout)) {
         BUFFER_PUSH(&file->offsets, size_t, layout.record_bytes);
         buffer_append(&file->offsets, layout.begins, layout.variables * sizeof *layout.begins);
     }

@@ -6,6 +6,7 @@
 #include "netcdf/classic.h"
 #include "netcdf/definitions.h"
 #include "netcdf/fills.h"
+#include "netcdf/results.h"
 #include "netcdf/sharing.h"
 #include "netcdf/transfer.h"
 
@@ -162,9 +163,9 @@ static void share_results(int ncid, int id, const struct arguments *given) {
     for (int i = 0; i < rank; i++) {
         size_t length = 0;
         nc_inq_dimlen(ncid, dimensions[i], &length);
-        count *= given->count != NULL ? given->count[i] : given->start == NULL ? length : 0;
+        count *= given->count != NULL ? given->count[i] : length - (given->start == NULL ? 0 : given->start[i]);
     }
-    call_share_results(ncid, type, given->buffer, count);
+    results_share(ncid, type, given->buffer, count);
 }
 
 static int on_data(struct call *call) {

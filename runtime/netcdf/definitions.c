@@ -7,17 +7,12 @@
 #include "netcdf/storage.h"
 #include "netcdf/survey.h"
 
-// Steps `new` through the file's new variables.
-#define FOR_EACH_NEW(file)                                                                                             \
-    for (const struct new_variable *new = BUFFER_ITEMS(&(file)->new_variables, struct new_variable);                   \
-         (const char *)new < (file)->new_variables.bytes + (file)->new_variables.size; new++)
-
 // Returns the size of the largest record, or else of the largest variable that has none.
 static size_t largest_new(const struct file *file, bool even_unlimited) {
     size_t largest = 0;
-    FOR_EACH_NEW(file) {
+    BUFFER_FOR_EACH(struct new_variable, added, &file->new_variables) {
         struct variable variable;
-        if (variable_describe(file, new->ncid, new->id, &variable) &&
+        if (variable_describe(file, added->ncid, added->id, &variable) &&
             (even_unlimited || !variable_is_unlimited(&variable))) {
             size_t bytes = variable_record_bytes(&variable);
             largest = bytes > largest ? bytes : largest;
@@ -64,9 +59,9 @@ static int end_classic(struct file *file, const struct call *call, bool will_wri
         nc_set_fill(file->id, fill_mode, NULL);
     }
     // All variables are in the list, in the order of their ids.
-    FOR_EACH_NEW(file) {
+    BUFFER_FOR_EACH(struct new_variable, added, &file->new_variables) {
         if (defers && status == NC_NOERR) {
-            fills_owe_all(&BUFFER_ITEMS(&file->variables, struct variable)[new->id]);
+            fills_owe_all(&BUFFER_ITEMS(&file->variables, struct variable)[added->id]);
         }
     }
     int carried = carry_debts(file);
@@ -76,8 +71,8 @@ static int end_classic(struct file *file, const struct call *call, bool will_wri
 static int end_hdf5(struct file *file, const struct call *call, bool will_write) {
     bool shared = will_write && (has_shared_datasets(file) || largest_new(file, true) >= settings.netcdf_small_bytes) &&
                   sharing_is_possible(file) && survey_finds_room(file);
-    FOR_EACH_NEW(file) {
-        if (!storage_choose(file, new, shared)) {
+    BUFFER_FOR_EACH(struct new_variable, added, &file->new_variables) {
+        if (!storage_choose(file, added, shared)) {
             call_abort_afterwards();
             return NC_EFILTER;
         }
@@ -85,8 +80,8 @@ static int end_hdf5(struct file *file, const struct call *call, bool will_write)
     hdf5_watch(file, shared);
     int status = end_define_mode(file, call);
     hdf5_watch(NULL, false);
-    FOR_EACH_NEW(file) {
-        if (!storage_confirm(file, new, status)) {
+    BUFFER_FOR_EACH(struct new_variable, added, &file->new_variables) {
+        if (!storage_confirm(file, added, status)) {
             call_abort_afterwards();
             return NC_EFILTER;
         }

@@ -96,9 +96,3 @@ void file_renumber_groups(struct file *file, const struct buffer *ncids) {
     buffer_free(&file->groups);
     file->groups = groups;
 }
-
-struct path_text file_path_text(const struct file *file) {
-    struct path_text path;
-    snprintf(path.text, sizeof path.text, "%s", file->given_path);
-    return path;
-}

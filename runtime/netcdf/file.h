@@ -20,7 +20,7 @@ struct file {
     dev_t device;
     ino_t inode;
     const char *place; // where it was opened
-    bool hdf5, writable;
+    bool hdf5, writable, was_created;
     bool stays_serial;
     bool is_defining, has_renamed;
     bool is_lost; // the library has failed to close it, and would crash if it tried again
@@ -60,5 +60,3 @@ int file_program_id(const struct file *file, int ncid);
 
 // The file is about to be reopened, which numbers the groups in this order.
 void file_renumber_groups(struct file *file, const struct buffer *ncids);
-
-struct path_text file_path_text(const struct file *file);

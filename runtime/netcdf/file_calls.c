@@ -3,10 +3,12 @@
 #include "netcdf/classic.h"
 #include "netcdf/definitions.h"
 #include "netcdf/hdf5.h"
+#include "netcdf/results.h"
 #include "netcdf/sharing.h"
 #include "netcdf/storage.h"
 
 #include <errno.h>
+#include <netcdf_mem.h>
 
 enum { FORMAT_MODES = NC_NETCDF4 | NC_64BIT_OFFSET | NC_64BIT_DATA };
 
@@ -19,21 +21,23 @@ static void end_sharing_of(const char *path) {
     }
 }
 
-// The detail is the index of the argument that takes the id.
+// The detail is the index of the argument that takes the id, plus a mode that the function implies.
+enum { INDEX_BITS = 7 };
+
 static int open_file(struct call *call, bool creating) {
     if (call->words[0] == 0) {
         return call_original(call);
     }
-    int mode = (int)call->words[1];
+    int mode = (int)call->words[1] | (call->replacement->detail & ~INDEX_BITS);
     struct file *file = file_new((const char *)call->words[0], mode, creating || (mode & NC_WRITE) != 0);
     end_sharing_of(file->given_path);
     hdf5_watch(file, false);
     int status = call_original(call);
     hdf5_watch(NULL, false);
-    const int *id = (const int *)call->words[call->replacement->detail];
+    const int *id = (const int *)call->words[call->replacement->detail & INDEX_BITS];
     if (status == NC_NOERR && id != NULL) {
         file_note_opened(file, *id);
-        file->is_defining = creating;
+        file->is_defining = file->was_created = creating;
         if (!creating) {
             classic_examine(file);
         }
@@ -52,9 +56,7 @@ static int on_open(struct call *call) { return open_file(call, false); }
 
 // CDF5 has types that the classic model lacks.
 static int upgraded(int mode) {
-    int usual = NC_FORMAT_CLASSIC;
-    nc_set_default_format(NC_FORMAT_CLASSIC, &usual);
-    nc_set_default_format(usual, NULL);
+    int usual = library_default_format();
     bool has_format = (mode & FORMAT_MODES) != 0;
     if (has_format ? (mode & NC_NETCDF4) != 0 : usual == NC_FORMAT_NETCDF4 || usual == NC_FORMAT_NETCDF4_CLASSIC) {
         return mode;
@@ -76,8 +78,13 @@ static int on_create(struct call *call) {
 
 REPLACE(nc_open, on_open, 2)
 REPLACE(nc__open, on_open, 3)
+REPLACE(nc__open_mp, on_open, 4)
+REPLACE(nc_open_mem, on_open, 4 | NC_INMEMORY)
+REPLACE(nc_open_memio, on_open, 3 | NC_INMEMORY)
+REPLACE(nc_create_mem, on_create, 3 | NC_INMEMORY)
 REPLACE(nc_create, on_create, 2)
 REPLACE(nc__create, on_create, 4)
+REPLACE(nc__create_mp, on_create, 5)
 
 static int on_close(struct call *call) {
     struct file *file = file_find((int)call->words[0]);
@@ -98,9 +105,21 @@ static int on_discard(struct call *call) {
     return failure != NC_NOERR ? failure : status;
 }
 
+// The memory of a file that was not created is the program's already.
+static int on_close_memory(struct call *call) {
+    const struct file *file = file_find((int)call->words[0]);
+    bool is_librarys = file != NULL && file->was_created;
+    NC_memio *contents = (NC_memio *)call->words[1];
+    int status = on_discard(call);
+    if (status == NC_NOERR && is_librarys && contents != NULL) {
+        contents->memory = results_move(contents->memory, contents->size);
+    }
+    return status;
+}
+
 REPLACE(nc_close, on_close, 0)
 REPLACE(nc_abort, on_discard, 0)
-REPLACE(nc_close_memio, on_discard, 0)
+REPLACE(nc_close_memio, on_close_memory, 0)
 
 static int on_enddef(struct call *call) {
     struct file *file = file_find((int)call->words[0]);
@@ -205,6 +224,7 @@ static int on_zstandard(struct call *call) {
 }
 
 REPLACE(nc_def_var_chunking, on_chunking, 0)
+REPLACE(nc_def_var_chunking_ints, on_chunking, 0)
 REPLACE(nc_def_var_deflate, on_filter, 0)
 REPLACE(nc_def_var_szip, on_filter, 0)
 REPLACE(nc_def_var_fletcher32, on_checksum, 0)

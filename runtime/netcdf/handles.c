@@ -12,6 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { LONGEST_NAME = NAME_MAX - 64 };
+
 struct handle {
     int serial, parallel;
 };
@@ -96,14 +98,19 @@ static int close_everywhere(const void *order) {
     return outcome;
 }
 
-// MPI-IO and PnetCDF take what precedes a colon for the name of a file system, so they get a link without one. It lies
-// beside the file or in the working directory, where the other ranks can probably see it.
-static bool link_without_colon(const struct file *file, struct path_text *link) {
+// MPI-IO and PnetCDF take what precedes a colon for the name of a file system. Open MPI names a file of its own after
+// this one, with an ending.
+static bool needs_link(const char *path) {
+    return strchr(path, ':') != NULL || strlen(strrchr(path, '/')) > LONGEST_NAME;
+}
+
+// It lies beside the file or in the working directory, where the other ranks can probably see it.
+static bool make_link(const struct file *file, struct path_text *link) {
     struct path_text places[] = {path_of_parent(file->path), {""}};
     size_t count = getcwd(places[1].text, sizeof places[1].text) != NULL ? 2 : 1;
     for (size_t i = 0; i < count; i++) {
         *link = path_of("%s/.outgrow-%d-%ju", places[i].text, getpid(), (uintmax_t)file->inode);
-        if (strchr(link->text, ':') == NULL && ORIGINAL(symlink)(file->path, link->text) == 0) {
+        if (link->text[0] != '\0' && !needs_link(link->text) && ORIGINAL(symlink)(file->path, link->text) == 0) {
             return true;
         }
     }
@@ -114,7 +121,7 @@ int handles_open(const struct file *file, int mode) {
     struct stat status = {0};
     stat(file->path, &status);
     struct opening opening = {file->id, mode, file->digest, file->inode, status.st_size, {""}};
-    bool linked = strchr(file->path, ':') != NULL && link_without_colon(file, &opening.path);
+    bool linked = needs_link(file->path) && make_link(file, &opening.path);
     if (!linked) {
         snprintf(opening.path.text, sizeof opening.path.text, "%s", file->path);
     }

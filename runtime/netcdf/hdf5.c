@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "codec/filters.h"
 #include "io/write_guard.h"
+#include "os/layout.h"
 
 #include <dlfcn.h>
 
@@ -26,14 +27,11 @@ static struct file *watched;
 
 static bool usable, for_sharing, has_failed;
 
-uint64_t digest_of(uint64_t digest, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        digest = (digest ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3; // FNV-1a
-    }
+static uint64_t digest_of_path(const char *path) {
+    uint64_t digest = 1;
+    layout_mix(&digest, path, strlen(path));
     return digest;
 }
-
-static uint64_t digest_of_path(const char *path) { return digest_of(1, path, strlen(path)); }
 
 void hdf5_load(void) {
     usable = library_symbol("H5Pset_file_space_strategy") != NULL; // which came with 1.10

@@ -40,5 +40,3 @@ extern const struct overwrite *hdf5_overwrite;
 // All zeros if it is not known.
 struct dataset hdf5_dataset(const struct file *file, const char *path);
 void hdf5_note_filled(struct file *file);
-
-uint64_t digest_of(uint64_t digest, const void *bytes, size_t size);

@@ -29,6 +29,13 @@ void library_enter(void) {
     silenced = true;
 }
 
+int library_default_format(void) {
+    int format = NC_FORMAT_CLASSIC;
+    nc_set_default_format(NC_FORMAT_CLASSIC, &format);
+    nc_set_default_format(format, NULL);
+    return format;
+}
+
 bool library_is_parallel(bool hdf5) {
     return library_symbol(hdf5 ? "H5Pset_fapl_mpio" : "ncmpi_open") != NULL &&
            library_symbol("PMPI_Init") == dlsym(RTLD_NEXT, "PMPI_Init");

@@ -21,5 +21,8 @@ bool library_load(void);
 // A function of netCDF or of a library that it needs, such as its HDF5. Null if there is none.
 void *library_symbol(const char *name);
 
+// As nc_set_default_format has set it.
+int library_default_format(void);
+
 // Whether it can use this job's MPI for netCDF-4 files, or else for the classic formats.
 bool library_is_parallel(bool hdf5);

@@ -1,6 +1,7 @@
 // The remaining calls that take a file's id. Most only need it to be serial.
 #include "netcdf/call.h"
 #include "netcdf/handles.h"
+#include "netcdf/results.h"
 #include "netcdf/sharing.h"
 
 // Programs ask these between writes, and the parallel handle answers them without the other ranks. An error is left to
@@ -112,7 +113,7 @@ static int on_get_att(struct call *call) {
     size_t count = 0;
     if (status == NC_NOERR && call->words[3] != 0 && sharing_end_for(&ncid) == NC_NOERR &&
         nc_inq_att(ncid, (int)call->words[1], (const char *)call->words[2], &type, &count) == NC_NOERR) {
-        call_share_results(ncid, type, (void *)call->words[3], count);
+        results_share(ncid, type, (void *)call->words[3], count);
     }
     return status;
 }
@@ -187,6 +188,7 @@ REPLACE(nc_inq_user_type, call_serially, 0)
 REPLACE(nc_inq_var_blosc, call_serially, 0)
 REPLACE(nc_inq_var_bzip2, call_serially, 0)
 REPLACE(nc_inq_var_chunking, call_serially, 0)
+REPLACE(nc_inq_var_chunking_ints, call_serially, 0)
 REPLACE(nc_inq_var_deflate, call_serially, 0)
 REPLACE(nc_inq_var_endian, call_serially, 0)
 REPLACE(nc_inq_var_fill, call_serially, 0)

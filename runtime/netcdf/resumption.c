@@ -52,10 +52,7 @@ struct path_text netcdf_obstacle(void) {
 bool netcdf_set_aside(struct buffer *state) {
     bool whole = true;
     call_enter_library();
-    int format = NC_FORMAT_CLASSIC;
-    nc_set_default_format(NC_FORMAT_CLASSIC, &format);
-    nc_set_default_format(format, NULL);
-    BUFFER_PUSH(state, int64_t, format);
+    BUFFER_PUSH(state, int64_t, library_default_format());
     for (struct file *file = file_next(NULL); file != NULL; file = file_next(file)) {
         if (file->writable) {
             sharing_close_serial(file);

@@ -43,7 +43,7 @@ bool netcdf_close_all(void) {
                                      "%s was never closed, so Outgrow closes it. Call nc_close or nf90_close.",
                                      file->given_path);
         }
-        struct path_text path = file_path_text(file);
+        struct path_text path = path_of("%s", file->given_path);
         int status = definitions_close(file);
         if (status != NC_NOERR) {
             report_line("outgrow: error: %s is incomplete: %s", path.text, nc_strerror(status));

@@ -9,6 +9,7 @@
 //   definitions.c         ends define mode               transfer.c            moves it
 //   storage.c, chunks.c   apply OUTGROW_COMPRESS         fills.c               writes fill values only where they stay
 //   copying.c             nc_copy_var                    resumption.c          carries files across a checkpoint
+//   results.c             shares the strings and lists that were read
 //   hdf5.c, classic.c     what netCDF does not tell about the two formats
 #pragma once
 

@@ -131,45 +131,12 @@ bool storage_overrides_quantiser(int ncid, int id) {
     return conventions_allow_quantiser(ncid, id, &choice.rule, choice.match);
 }
 
-// A glob passes over a variable that is too small for a filter, such as a scalar.
-static bool is_too_small(const struct variable *variable, const struct filter *filter) {
-    return variable->rank == 0 ||
-           (filter->id == FILTER_SZIP && filter->count == 2 &&
-            variable_record_bytes(variable) < filter->parameters[1] * type_bytes(variable->type));
-}
-
-// Asking for more digits than a type has keeps them all.
-static int quantise(int ncid, const struct variable *variable, const struct rule *rule) {
-    int most = rule->quantiser == BIT_ROUND ? NC_QUANTIZE_MAX_FLOAT_NSB : NC_QUANTIZE_MAX_FLOAT_NSD;
-    return variable->type == NC_FLOAT && rule->precision > most
-               ? NC_NOERR
-               : nc_def_var_quantize(ncid, variable->id, (int)rule->quantiser, rule->precision);
-}
-
-static bool apply_filters(const struct file *file, const struct new_variable *new, const struct variable *variable,
-                          const struct choice *choice) {
-    const struct rule *rule = &choice->rule;
-    if (rule->shuffles && variable->rank > 0) {
-        nc_def_var_deflate(new->ncid, new->id, true, false, 0);
-    }
-    for (const struct filter *filter = rule->filters; filter < rule->filters + rule->filter_count; filter++) {
-        struct filter adapted = *filter;
-        if (filter->id == FILTER_BLOSC) {
-            adapted.parameters[BLOSC_VALUE_BYTES] = (unsigned)type_bytes(variable->type);
-        }
-        int status = is_too_small(variable, filter) && choice->match == MATCH_BY_GLOB
-                         ? NC_NOERR
-                         : nc_def_var_filter(new->ncid, new->id, filter->id, filter->count, adapted.parameters);
-        if (status != NC_NOERR) {
-            return refuse(file, new, choice, "netCDF refuses \"%.*s\" (%s). Change the rule.",
-                          TEXT_FOR_PRINTF(filter->option), nc_strerror(status));
-        }
-    }
-    return true;
+static size_t values_in_record(const struct variable *variable) {
+    return variable->rank == 0 ? 0 : variable_record_bytes(variable) / type_bytes(variable->type);
 }
 
 static bool apply_codec(const struct file *file, const struct new_variable *new, const struct choice *choice) {
-    struct path_text path = file_path_text(file);
+    struct path_text path = path_of("%s", file->given_path);
     struct outgrow_codec_settings bounded;
     if (!conventions_bound(new->ncid, new->id, &choice->rule, choice->match, dirname(path.text), &bounded)) {
         return true;
@@ -210,11 +177,16 @@ bool storage_choose(const struct file *file, const struct new_variable *new, boo
         chunks_for_ranks(&variable, chunk);
         nc_def_var_chunking(new->ncid, new->id, NC_CHUNKED, chunk);
     }
-    if (conventions_allow_quantiser(new->ncid, new->id, rule, choice.match) &&
-        quantise(new->ncid, &variable, rule) != NC_NOERR) {
+    if (conventions_quantise(new->ncid, new->id, rule, choice.match) != NC_NOERR) {
         return refuse(file, new, &choice, "only float and double can be quantised. Leave it out of the rule.");
     }
-    return apply_filters(file, new, &variable, &choice) && apply_codec(file, new, &choice);
+    const struct filter *refused = NULL;
+    int status = conventions_filter(new->ncid, new->id, rule, choice.match, values_in_record(&variable), &refused);
+    if (status != NC_NOERR) {
+        return refuse(file, new, &choice, "netCDF refuses \"%.*s\" (%s). Change the rule.",
+                      TEXT_FOR_PRINTF(refused->option), nc_strerror(status));
+    }
+    return apply_codec(file, new, &choice);
 }
 
 // Some of netCDF's calls report success and do nothing, so this asks HDF5.
@@ -239,7 +211,7 @@ bool storage_confirm(const struct file *file, const struct new_variable *new, in
     const unsigned *applied = dataset.is_variable ? dataset.filters : variable.filters;
     for (const struct filter *filter = choice.rule.filters; filter < choice.rule.filters + choice.rule.filter_count;
          filter++) {
-        bool found = is_too_small(&variable, filter);
+        bool found = conventions_are_too_few(values_in_record(&variable), filter);
         for (size_t i = 0; i < COUNT_OF(dataset.filters); i++) {
             found |= applied[i] == filter->id;
         }

@@ -1,6 +1,7 @@
 #include "netcdf/survey.h"
 
 #include "netcdf/hdf5.h"
+#include "os/layout.h"
 
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -19,7 +20,8 @@ uint64_t survey_digest(int file_id) {
             int dimensions[NC_MAX_VAR_DIMS];
             struct path_text path = variable_path(group, id);
             nc_inq_var(group, id, NULL, NULL, &rank, dimensions, &(int){0});
-            digest = digest_of(digest_of(digest, path.text, strlen(path.text)), dimensions, (size_t)rank * sizeof(int));
+            layout_mix(&digest, path.text, strlen(path.text));
+            layout_mix(&digest, dimensions, (size_t)rank * sizeof *dimensions);
         }
     }
     buffer_free(&groups);

@@ -12,7 +12,7 @@
 #include "netcdf/sharing.h"
 
 // MPI counts bytes in an int.
-#define LARGEST_TILE_BYTES GIB
+#define LARGEST_MOVE_BYTES GIB
 
 // As in netcdf_par.h, which needs MPI's header.
 enum access { INDEPENDENT, COLLECTIVE, AS_OPENED };
@@ -35,9 +35,16 @@ static bool strides_over_single_values(const struct variable *variable, const st
            variable_record_bytes(variable) == type_bytes(variable->type);
 }
 
+// HDF5 needs all ranks to change a compressed chunk or a variable's length, and then moves whole chunks.
+static bool needs_all_ranks(const struct variable *variable, bool writing) {
+    return variable->filter_count > 0 || (writing && variable_is_unlimited(variable));
+}
+
 bool transfer_is_possible(const struct variable *variable, const struct request *request) {
     struct tiling tiling = tiling_of(variable, request);
-    return tiling.most_bytes <= LARGEST_TILE_BYTES && !strides_over_single_values(variable, request) &&
+    size_t chunk_bytes = needs_all_ranks(variable, request->writing) ? variable->chunk_bytes : 0;
+    return max_size(tiling.most_bytes, chunk_bytes) <= LARGEST_MOVE_BYTES &&
+           !strides_over_single_values(variable, request) &&
            (!variable->bit_groomed || !request->writing || tiling_keeps_parity(&tiling, request));
 }
 
@@ -164,14 +171,13 @@ static int move_own_tiles(const void *raw_order) {
     return votes[WRITE_ERROR] != 0 ? (int)votes[WRITE_ERROR] : -(int)votes[FAILED];
 }
 
-// HDF5 needs all ranks to change a compressed chunk or a variable's length. It reads independently unless told
-// otherwise, and some versions hang or return wrong values in a collective read of what was never written.
+// HDF5 reads independently unless told otherwise, and some versions hang or return wrong values in a collective read of
+// what was never written.
 static enum access access_for(const struct file *file, const struct variable *variable, bool writing) {
     if (file->hdf5 && !writing) {
         return AS_OPENED;
     }
-    bool needs_all = variable->filter_count > 0 || (writing && variable_is_unlimited(variable));
-    return variable->independent && !needs_all ? INDEPENDENT : COLLECTIVE;
+    return variable->independent && !needs_all_ranks(variable, writing) ? INDEPENDENT : COLLECTIVE;
 }
 
 bool transfer_together(struct file *file, const struct variable *variable, const struct request *request) {

@@ -38,7 +38,9 @@ void groups_list(int ncid, struct buffer *ncids) {
     buffer_free(&children);
 }
 
-struct path_text variable_path_for(int ncid, const char *name) {
+struct path_text variable_path(int ncid, int id) {
+    char name[NC_MAX_NAME + 1] = "";
+    nc_inq_varname(ncid, id, name);
     struct path_text path = {""};
     size_t length = 0;
     if ((ncid & GROUP_BITS) != 0 && nc_inq_grpname_len(ncid, &length) == NC_NOERR && length < PATH_MAX / 2) {
@@ -49,12 +51,6 @@ struct path_text variable_path_for(int ncid, const char *name) {
     return path;
 }
 
-struct path_text variable_path(int ncid, int id) {
-    char name[NC_MAX_NAME + 1] = "";
-    nc_inq_varname(ncid, id, name);
-    return variable_path_for(ncid, name);
-}
-
 static bool describe_storage(int ncid, struct variable *variable) {
     int storage = NC_CONTIGUOUS;
     int quantiser = NC_NOQUANTIZE;
@@ -63,7 +59,13 @@ static bool describe_storage(int ncid, struct variable *variable) {
         return false;
     }
     nc_inq_var_filter_ids(ncid, variable->id, NULL, variable->filters);
-    nc_inq_var_chunking(ncid, variable->id, &storage, variable->filter_count > 0 ? variable->chunk : NULL);
+    size_t chunk[MAX_DIMENSIONS] = {0};
+    nc_inq_var_chunking(ncid, variable->id, &storage, chunk);
+    variable->chunk_bytes = storage == NC_CHUNKED ? type_bytes(variable->type) : 0;
+    for (int i = 0; storage == NC_CHUNKED && i < variable->rank; i++) {
+        variable->chunk_bytes *= chunk[i];
+        variable->chunk[i] = variable->filter_count > 0 ? chunk[i] : 1;
+    }
     nc_inq_var_quantize(ncid, variable->id, &quantiser, NULL);
     variable->bit_groomed = quantiser == NC_QUANTIZE_BITGROOM;
     return true;

@@ -10,6 +10,7 @@ struct variable {
     nc_type type;
     int rank;
     size_t shape[MAX_DIMENSIONS], chunk[MAX_DIMENSIONS]; // a chunk is all ones unless there are filters
+    size_t chunk_bytes;                                  // also without filters; zero if it has no chunks
     bool unlimited[MAX_DIMENSIONS];
     size_t filter_count;
     unsigned filters[2 * MAX_FILTERS];
@@ -24,9 +25,8 @@ struct variable {
 // False for a bad id, a type that is neither number nor text, and too many dimensions or filters.
 bool variable_describe(const struct file *file, int ncid, int id, struct variable *variable);
 
-// Its name after those of its groups, such as /ocean/salt. Empty for a bad id.
+// Its name after those of its groups, such as /ocean/salt.
 struct path_text variable_path(int ncid, int id);
-struct path_text variable_path_for(int ncid, const char *name);
 
 // One step along the unlimited dimensions.
 size_t variable_record_bytes(const struct variable *variable);

@@ -9,7 +9,6 @@
 #include <netcdf_filter.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // As in Plan.java.
 struct plan {
@@ -41,18 +40,21 @@ EXPORT int outgrow_tool_define_bounded(int ncid, int id, const struct outgrow_co
     return nc_def_var_filter(ncid, id, FILTER_BOUNDED, BOUNDED_PARAMETERS, parameters);
 }
 
-// The rule's quantiser and its other filters.
+// The rule's quantiser and its other filters, for a variable that has its chunks.
 EXPORT int outgrow_tool_define_others(const char *rules, const char *path, int ncid, int id) {
     struct rule rule;
     enum match match = rules_find(rules, path, &rule);
-    int status = conventions_allow_quantiser(ncid, id, &rule, match)
-                     ? nc_def_var_quantize(ncid, id, (int)rule.quantiser, rule.precision)
-                     : NC_NOERR;
-    status = status == NC_NOERR && rule.shuffles ? nc_def_var_deflate(ncid, id, true, false, 0) : status;
-    for (size_t i = 0; i < rule.filter_count && status == NC_NOERR; i++) {
-        status = nc_def_var_filter(ncid, id, rule.filters[i].id, rule.filters[i].count, rule.filters[i].parameters);
+    size_t chunk[NC_MAX_VAR_DIMS] = {0};
+    int rank = 0;
+    nc_inq_varndims(ncid, id, &rank);
+    nc_inq_var_chunking(ncid, id, NULL, chunk);
+    size_t values = 1;
+    for (int i = 0; i < rank; i++) {
+        values *= chunk[i];
     }
-    return status;
+    int status = conventions_quantise(ncid, id, &rule, match);
+    return status != NC_NOERR ? status
+                              : conventions_filter(ncid, id, &rule, match, values, &(const struct filter *){0});
 }
 
 // Whether the rule with this index matches; -1 if there is none.
@@ -71,10 +73,9 @@ EXPORT int outgrow_tool_matches(const char *rules, int index, const char *path, 
 
 EXPORT int outgrow_tool_is_truncated(const char *path, int ncid) {
     struct classic_layout layout;
-    struct stat status;
-    bool known = classic_layout_read(path, ncid, &layout) && stat(path, &status) == 0;
+    bool truncated = classic_is_truncated(path, ncid, &layout);
     free(layout.begins);
-    return known && layout.end > (size_t)status.st_size;
+    return truncated;
 }
 
 // For checkpoints. Returns the size of the result, or else another number.

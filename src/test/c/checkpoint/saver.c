@@ -2,6 +2,7 @@
 // With WAIT set, it then says so and goes on forking until a signal ends it.
 #include <dirent.h>
 #include <netcdf.h>
+#include <netcdf_mem.h>
 #include <outgrow.h>
 #include <signal.h>
 #include <stdint.h>
@@ -33,7 +34,8 @@ int main(int count, char **arguments) {
     const char *obstacle = count > 3 ? arguments[3] : "";
     int file = 0;
     DIR *listing = strcmp(obstacle, "opendir") == 0 ? opendir(".") : NULL;
-    if (strcmp(obstacle, "define") == 0 && nc_create("open.nc", 0, &file) != NC_NOERR) {
+    if ((strcmp(obstacle, "define") == 0 && nc_create("open.nc", 0, &file) != NC_NOERR) ||
+        (strcmp(obstacle, "memory") == 0 && nc_create_mem("open.nc", 0, 0, &file) != NC_NOERR)) {
         return 9;
     }
     uint64_t *words = malloc(WORDS * sizeof *words);

@@ -1,9 +1,11 @@
 // Copies a file's variables with nc_copy_var, and prints each status: copy_var FROM TO MODE.
+#include <locale.h>
 #include <netcdf.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 int main(int count, char **arguments) {
+    setlocale(LC_ALL, "");
     int from = 0;
     int to = 0;
     int dimensions = 0;

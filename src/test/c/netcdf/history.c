@@ -1,7 +1,9 @@
 // What models do to files besides moving data: several at once, redefinition, syncs, appending, groups, and calls from
 // inside a parallel region. The argument is the mode for nc_create.
 #include <netcdf.h>
+#include <netcdf_mem.h>
 #include <omp.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -125,6 +127,50 @@ static void use_groups(void) {
     CHECK(nc_close(groups[0]));
 }
 
+static void use_own_type(void) {
+    struct station {
+        nc_vlen_t depths;
+        const char *names[2];
+    } stations[] = {{{1, (int[]){4}}, {"a", "bc"}}, {{3, (int[]){5, 6, 7}}, {"def", "ghij"}}}, read[2];
+    int file = 0;
+    int list = 0;
+    int type = 0;
+    CHECK(nc_create("stations.nc", NC_NETCDF4, &file));
+    CHECK(nc_def_dim(file, "station", 2, NULL));
+    CHECK(nc_def_vlen(file, "list", NC_INT, &list));
+    CHECK(nc_def_compound(file, sizeof(struct station), "place", &type));
+    CHECK(nc_insert_compound(file, type, "depths", offsetof(struct station, depths), list));
+    CHECK(nc_insert_array_compound(file, type, "names", offsetof(struct station, names), NC_STRING, 1, (int[]){2}));
+    CHECK(nc_def_var(file, "stations", type, 1, (int[]){0}, NULL));
+    CHECK(nc_put_var(file, 0, stations));
+    CHECK(nc_get_var(file, 0, read));
+    size_t sum = 0;
+#pragma omp parallel reduction(+ : sum)
+    sum = strlen(read[1].names[1]) + (size_t)((const int *)read[1].depths.p)[2];
+    printf("%zu from the stations\n", sum);
+    CHECK(nc_reclaim_data(file, type, read, 2));
+    CHECK(nc_close(file));
+}
+
+static void use_memory(int mode) {
+    int file = 0;
+    NC_memio contents = {0};
+    CHECK(nc_create_mem("memory", mode, 0, &file));
+    CHECK(nc_def_dim(file, "point", POINTS, NULL));
+    CHECK(nc_def_var(file, "field", NC_FLOAT, 1, (int[]){0}, NULL));
+    CHECK(nc_enddef(file));
+    CHECK(nc_put_var_float(file, 0, field));
+    CHECK(nc_close_memio(file, &contents));
+    int letters = 0;
+#pragma omp parallel reduction(+ : letters)
+    letters = ((const char *)contents.memory)[1];
+    printf("%d from its signature\n", letters);
+    CHECK(nc_open_mem("memory", NC_NOWRITE, contents.size, contents.memory, &file));
+    show_sum(file, 0, &(size_t){0}, &(size_t){POINTS});
+    CHECK(nc_close(file));
+    free(contents.memory);
+}
+
 // Only some chunks of this compressed variable exist.
 static void read_sparse(void) {
     int file = create("sparse.nc", NC_NETCDF4);
@@ -167,8 +213,10 @@ int main(int count, char **arguments) {
     append(other, "field");
     CHECK(nc_close(one));
     CHECK(nc_close(other));
+    use_memory(mode);
     if (mode == NC_NETCDF4) {
         use_groups();
+        use_own_type();
         read_sparse();
     }
     return 0;

@@ -10,7 +10,6 @@ import outgrow.driver.Plugins;
 /** Calls netCDF, HDF5 and the codec. Only the codec's functions may be called from several threads. */
 @SuppressWarnings("restricted")
 final class Native extends NativeLibrary {
-
     Native(Environment environment) throws IOException {
         super(SymbolLookup.libraryLookup(Plugins.toolLibrary(environment), Arena.global()));
         call("nc_initialize");

@@ -207,7 +207,11 @@ class AutomaticCheckpointTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"opendir, opendir at .*saver.c:\\d+, true", "define, open.nc.*saver.c:\\d+. is in define mode, false"})
+    @CsvSource({
+        "opendir, opendir at .*saver.c:\\d+, true",
+        "define, open.nc.*saver.c:\\d+. is in define mode, false",
+        "memory, open.nc.*saver.c:\\d+. is not a plain file, false"
+    })
     void whatCannotBeSavedIsNamed(String obstacle, String message, boolean savesLater) {
         Outcome outcome = shell().mpirun(2, saver().distributed(), 2, FAILED, obstacle);
         assertThat(outcome.err()).containsOnlyOnce("no checkpoint can be saved").containsPattern(message);

@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.testing.German;
 import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
 import outgrow.testing.Subject;
@@ -94,6 +98,36 @@ class CompressionTest {
                 .expectSuccess();
         assertThat(dump("-hs copy.nc")).contains("h:_DeflateLevel = 2");
         assertThat(dump("-p 9 copy.nc")).isEqualTo(stockDump("-p 9"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void rulesAndAttributesReadAlikeInEveryLocale(boolean german) {
+        String others = IntStream.range(0, 998).mapToObj(i -> i + ".125").collect(Collectors.joining(","));
+        shell().write("in.cdl", """
+                netcdf in { dimensions: x = 1000; variables:
+                float höhe(x); höhe:missing_value = "-9.5, 7.25"; float h(x); string h:missing_value = "2.5f";
+                data: höhe = -9.5, 7.25, %s; h = 2.5, 2.5, %<s; }""".formatted(others));
+        shell().run("ncgen", "-4", "in.cdl").expectSuccess();
+        Path copier = Subject.of("src/test/c/netcdf/copy_var.c").distributed();
+        Outcome outcome = (german ? German.of(shell()) : shell())
+                .with("OUTGROW_COMPRESS", "h,h*e:abs=8.5,align=1.5K")
+                .mpirun(2, copier, "in.nc", "copy.nc", NETCDF4);
+        assertThat(outcome.err()).isEmpty();
+        assertThat(dump("copy.nc"))
+                .contains("höhe:outgrow_abs = 8.5", "höhe = -9.5, 7.25, ", "h = 2.5, 2.5, ")
+                .doesNotContain(" 500.125");
+    }
+
+    @Test
+    void theCommandFitsRulesToVariablesAsAProgramDoes() {
+        shell().write("in.cdl", """
+                netcdf in { dimensions: x = 3; variables: float a(x); float b(x); double c(x);
+                data: a = 1.1, 2, 3; }""");
+        shell().run("ncgen", "-b", "in.cdl").expectSuccess();
+        shell().outgrow("compress", "in.nc", "out.nc", "--set", "a:bitround=30;c:blosc;*:szip")
+                .expectSuccess();
+        assertThat(dump("-s out.nc")).contains("a = 1.1, 2, 3", "c:_Filter = \"32001,2,2,8,");
     }
 
     @Test

@@ -100,9 +100,18 @@ class ParallelIoTest {
         Subject.of(PROGRAMS + "copy_var.c").assertAgrees(shell, 3, 3, directory.resolve("in.nc"), "out.nc", mode);
     }
 
+    static Stream<Arguments> anAwkwardPathDoesNotFunnel() {
+        return Stream.of(
+                Arguments.of("out_00:00.nc", CDF5),
+                Arguments.of("12:00/out.nc", CDF5),
+                Arguments.of("out_00:00.nc", NETCDF4),
+                Arguments.of("deep down/".repeat(40) + "out.nc", CDF5),
+                Arguments.of("long".repeat(63) + ".nc", NETCDF4));
+    }
+
     @ParameterizedTest(name = "{0} with mode {1}")
-    @CsvSource({"out_00:00.nc, 32", "12:00/out.nc, 32", "out_00:00.nc, 4096"})
-    void aColonInThePathDoesNotFunnel(String path, int mode) throws IOException {
+    @MethodSource
+    void anAwkwardPathDoesNotFunnel(String path, int mode) throws IOException {
         Files.createDirectories(directory.resolve(path).getParent());
         Metrics metrics = Metrics.of(Shell.in(directory), 2, program("field"), path, mode, 2000, 2000, 2);
         assertThat(metrics.total(Rank::bytesSent)).isLessThan(4 * MIB);
