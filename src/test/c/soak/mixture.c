@@ -97,11 +97,12 @@ static void take_turns(long *field) {
     omp_destroy_lock(&lock);
 }
 
+// Seldom netCDF-4, where the library itself loses 2 KB with each nc_open.
 static void pass_through_netcdf(long *field, long count) {
     int file = 0;
     int dimension = 0;
     int variable = 0;
-    EXPECT(nc_create("field.nc", below(2) == 0 ? NC_NETCDF4 : NC_64BIT_DATA, &file) == NC_NOERR);
+    EXPECT(nc_create("field.nc", below(20) == 0 ? NC_NETCDF4 : NC_64BIT_DATA, &file) == NC_NOERR);
     EXPECT(nc_def_dim(file, "cell", count, &dimension) == NC_NOERR);
     EXPECT(nc_def_var(file, "field", NC_INT64, 1, &dimension, &variable) == NC_NOERR);
     EXPECT(nc_enddef(file) == NC_NOERR && nc_put_var_long(file, variable, field) == NC_NOERR);
