@@ -51,7 +51,8 @@ class ClusterTest {
         Outcome outcome = shell.run(CLUSTER, shell.directory().resolve("a.out"));
         assumeTrue(outcome.status() != SKIPPED, outcome.err());
         assertThat(outcome.out()).isEqualTo("survived\n");
-        assertThat(outcome.err()).containsPattern("the link to node(1, which runs rank 0|2, which runs rank 1), has been dead");
+        assertThat(outcome.err())
+                .containsPattern("the link to node(1, which runs rank 0|2, which runs rank 1), has been dead");
         assertThat(outcome.status()).isEqualTo(1);
     }
 

@@ -76,11 +76,13 @@ class RefusalsTest {
 
     /** Without two that it exports for its own use. */
     private static List<String> routinesOfLibomp(Shell shell) {
-        String library = shell.clang("-print-file-name=libomp.so").expectSuccess().strip();
+        String library =
+                shell.clang("-print-file-name=libomp.so").expectSuccess().strip();
         return shell.run("nm", "--dynamic", "--defined-only", library)
                 .expectSuccess()
                 .lines()
-                .filter(line -> line.matches(".* [TW] (omp|ompc|kmp|kmpc)_.*") && !line.contains("threadprivate_insert"))
+                .filter(line ->
+                        line.matches(".* [TW] (omp|ompc|kmp|kmpc)_.*") && !line.contains("threadprivate_insert"))
                 .map(line -> line.replaceAll(".* |@.*", ""))
                 .distinct()
                 .toList();

@@ -33,7 +33,14 @@ class SystemTest {
 
     private Outcome confined(int ranks, String restriction) {
         return Shell.in(directory)
-                .mpirun(ranks, "--bind-to", "none", CONFINED, restriction, Subject.of(SIGNALS).distributed(), "data");
+                .mpirun(
+                        ranks,
+                        "--bind-to",
+                        "none",
+                        CONFINED,
+                        restriction,
+                        Subject.of(SIGNALS).distributed(),
+                        "data");
     }
 
     @ParameterizedTest
@@ -48,12 +55,14 @@ class SystemTest {
     @ParameterizedTest
     @CsvSource({"no-userfaultfd, 2", "container, 1", "2048-processors, 1"})
     void aRestrictionThatCanBeBorneChangesNothing(String restriction, int ranks) {
-        String usual = Shell.in(directory).run(Subject.of(SIGNALS).stock(), "data").expectSuccess();
+        String usual =
+                Shell.in(directory).run(Subject.of(SIGNALS).stock(), "data").expectSuccess();
         assertThat(confined(ranks, restriction).expectSuccess()).isEqualTo(usual);
     }
 
     @ParameterizedTest
-    @CsvSource({"ulimit-v, 1, `ulimit -v unlimited`", "ulimit-d, 1, `ulimit -d unlimited`", "container, 2, personality"})
+    @CsvSource({"ulimit-v, 1, `ulimit -v unlimited`", "ulimit-d, 1, `ulimit -d unlimited`", "container, 2, personality"
+    })
     void anyOtherIsNamedAtTheStart(String restriction, int ranks, String remedy) {
         Outcome outcome = confined(ranks, restriction);
         assertThat(outcome.status()).isEqualTo(1);

@@ -29,7 +29,8 @@ public record SplittableLoop(
         if (callInTest.isPresent()) {
             return Verdict.blocked(Kind.CALL_IN_TEST, callInTest.get());
         }
-        Optional<Block> sideExit = loop.exits().stream().filter(block -> !block.equals(header)).findFirst();
+        Optional<Block> sideExit =
+                loop.exits().stream().filter(block -> !block.equals(header)).findFirst();
         if (sideExit.isPresent()) {
             Value exit = sideExit.get().terminator();
             return Verdict.blocked(exit.opcode() == Opcode.INVOKE ? Kind.MAY_THROW : Kind.LEAVES_EARLY, exit);

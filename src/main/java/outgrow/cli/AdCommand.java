@@ -12,9 +12,7 @@ import picocli.CommandLine.Command;
         description = "Prepares a C++ model for algorithmic differentiation.",
         subcommands = {AliasCommand.class, LintCommand.class, AdProfileCommand.class})
 final class AdCommand {
-    @Command(
-            name = "header",
-            description = "Prints outgrow_ad.h, for a project that another compiler builds.")
+    @Command(name = "header", description = "Prints outgrow_ad.h, for a project that another compiler builds.")
     void header() throws IOException {
         System.out.print(Files.readString(new Tools(Environment.current()).header("outgrow_ad.h")));
     }

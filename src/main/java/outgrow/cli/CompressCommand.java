@@ -45,7 +45,10 @@ final class CompressCommand implements Callable<Integer> {
     @Option(names = "--explore", description = "Tries methods and tolerances, and plots them in OUT, an HTML file.")
     private boolean explore;
 
-    @Option(names = {"-t", "--threads"}, paramLabel = "N", description = "By default, one for each core, up to 16.")
+    @Option(
+            names = {"-t", "--threads"},
+            paramLabel = "N",
+            description = "By default, one for each core, up to 16.")
     private int threads = Math.min(Runtime.getRuntime().availableProcessors(), 16);
 
     @Option(

@@ -10,9 +10,7 @@ import outgrow.driver.Environment;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(
-        name = "doctor",
-        description = "Shows the tools that were found, and tries them.")
+@Command(name = "doctor", description = "Shows the tools that were found, and tries them.")
 final class DoctorCommand implements Callable<Integer> {
     @Option(
             names = "--hosts",

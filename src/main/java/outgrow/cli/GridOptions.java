@@ -57,7 +57,8 @@ final class GridOptions extends CompilerWords {
                 .toList()) {
             if (!Files.exists(path)) {
                 throw Failure.misuse(
-                        "cannot read " + path + ": it does not exist", "Name C or Fortran files, or directories of them.");
+                        "cannot read " + path + ": it does not exist",
+                        "Name C or Fortran files, or directories of them.");
             }
             Path root = Files.isDirectory(path) ? path : path.resolveSibling("");
             try (Stream<Path> found = Files.walk(path)) {

@@ -17,9 +17,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(
-        name = "help",
-        description = "Explains a command, or one of the topics netcdf, mpi and openmp.")
+@Command(name = "help", description = "Explains a command, or one of the topics netcdf, mpi and openmp.")
 final class HelpCommand implements Callable<Integer> {
     private static final List<String> TOPICS = List.of("netcdf", "mpi", "openmp");
 

@@ -11,9 +11,7 @@ import outgrow.mesh.Meshes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(
-        name = "icosahedral",
-        description = "Writes a triangular mesh of the sphere and its dual, as UGRID netCDF.")
+@Command(name = "icosahedral", description = "Writes a triangular mesh of the sphere and its dual, as UGRID netCDF.")
 final class IcosahedralCommand implements Callable<Integer> {
     @Option(
             names = "--refinements",

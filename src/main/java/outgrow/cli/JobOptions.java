@@ -22,8 +22,7 @@ final class JobOptions extends CompilerWords {
     @Option(
             names = {"-t", "--threads"},
             paramLabel = "THREADS",
-            description =
-                    "Threads on each rank. By default one for each of its cores, or with verify just one.")
+            description = "Threads on each rank. By default one for each of its cores, or with verify just one.")
     private @Nullable Integer threads;
 
     boolean isEmpty() {

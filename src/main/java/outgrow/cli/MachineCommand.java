@@ -81,8 +81,7 @@ final class MachineCommand implements Callable<Integer> {
         }
     }
 
-    @Command(
-            description = "Sets two machines' figures side by side.")
+    @Command(description = "Sets two machines' figures side by side.")
     void compare(
             @Parameters(paramLabel = "A.json", description = "A file from `outgrow machine`.") Path one,
             @Parameters(paramLabel = "B.json", description = "Another.") Path other) {

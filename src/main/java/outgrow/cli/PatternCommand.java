@@ -10,9 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "pattern",
-        description = "Writes a synthetic field to a netCDF file, for trying out compression.")
+@Command(name = "pattern", description = "Writes a synthetic field to a netCDF file, for trying out compression.")
 final class PatternCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "KIND", description = "constant, ramp, steps, waves, fractal or random")
     private Patterns.Kind kind = Patterns.Kind.WAVES;

@@ -24,8 +24,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "translate",
-        customSynopsis =
-                "outgrow grid translate --grid CONFIG.toml [-o DIR] FILE-or-DIRECTORY... [FLAGS]",
+        customSynopsis = "outgrow grid translate --grid CONFIG.toml [-o DIR] FILE-or-DIRECTORY... [FLAGS]",
         description = "Shows the C or Fortran that the grid language becomes.")
 final class TranslateCommand implements Callable<Integer> {
     @Mixin

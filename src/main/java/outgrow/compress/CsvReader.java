@@ -104,15 +104,13 @@ final class CsvReader {
                     "Give every row the same number.");
         }
         cells.stream().filter(this::isInexact).findFirst().ifPresent(cell -> {
-            throw Failure.at(
-                    placeOf(number),
-                    "a double cannot hold " + cell, "Scale the column, or leave it out.");
+            throw Failure.at(placeOf(number), "a double cannot hold " + cell, "Scale the column, or leave it out.");
         });
         batch.add(cells.stream()
                 .mapToDouble(cell -> valueOf(cell)
                         .orElseThrow(() -> Failure.at(
-                    placeOf(number),
-                    "'" + cell + "' is not a number",
+                                placeOf(number),
+                                "'" + cell + "' is not a number",
                                 "Only tables of numbers can be compressed. Leave the cell empty, or the column out.")))
                 .toArray());
         if (separator == ';') {
@@ -204,8 +202,8 @@ final class CsvReader {
                                     id)
                     != 0) {
                 throw Failure.at(
-                    placeOf(number),
-                    "'" + heading + "' cannot name a variable",
+                        placeOf(number),
+                        "'" + heading + "' cannot name a variable",
                         "Give each column a short heading of its own.");
             }
             Variable variable = Variable.of(into, into.id(), id[0]);

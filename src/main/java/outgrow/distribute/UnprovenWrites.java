@@ -164,9 +164,9 @@ final class UnprovenWrites {
     /** The ways into the outermost loop around a block in which the flag, once set, stays set. */
     private Optional<List<Value>> beforeLoopAround(ControlFlow flow, Block block) {
         return flow.loopsAround(block).stream()
-                .filter(loop -> loop.instructions().stream()
-                        .noneMatch(this::mayClearFlag))
-                .map(loop -> flow.entriesOf(loop).stream().map(Block::terminator).toList())
+                .filter(loop -> loop.instructions().stream().noneMatch(this::mayClearFlag))
+                .map(loop ->
+                        flow.entriesOf(loop).stream().map(Block::terminator).toList())
                 .filter(entries -> entries.stream().noneMatch(this::mayClearFlag))
                 .findFirst();
     }

@@ -60,8 +60,8 @@ final class Cache {
             return product;
         }
         try (TemporaryDirectory scratch = scratchIn(environment, product.resolveSibling(""));
-                FileChannel lock =
-                        FileChannel.open(product.resolveSibling("." + product.getFileName() + ".lock"), CREATE, WRITE)) {
+                FileChannel lock = FileChannel.open(
+                        product.resolveSibling("." + product.getFileName() + ".lock"), CREATE, WRITE)) {
             awaitTurn(lock);
             if (!Files.exists(product)) {
                 publish(recipe.build(scratch.path()), product);

@@ -137,6 +137,7 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
                 .orElse(LINK_SECONDS);
         String interval = Integer.toString(Math.clamp(timeout / 6, 1, Short.MAX_VALUE));
         String name = "oob_tcp_keepalive_";
-        return List.of("--mca", name + "time", interval, "--mca", name + "intvl", interval, "--mca", name + "probes", "3");
+        return List.of(
+                "--mca", name + "time", interval, "--mca", name + "intvl", interval, "--mca", name + "probes", "3");
     }
 }

@@ -46,11 +46,7 @@ public record Survey(
             Optional<Machine.Storage> disk = attempt(bench, "Storage", new StorageBenchmark(bench, storage)::measure);
             Noise.ofSamples(steadyFigures(peaks, memory)).ifPresent(bench.warnings::add);
             Machine.Node node = new Machine.Node(
-                    hostName(),
-                    bench.topology.processor(),
-                    bench.cores(),
-                    bench.topology.memoryBytes(),
-                    gigahertz);
+                    hostName(), bench.topology.processor(), bench.cores(), bench.topology.memoryBytes(), gigahertz);
             if (!hosts.isEmpty()
                     && hosts.stream()
                             .noneMatch(host -> host.equals("localhost")

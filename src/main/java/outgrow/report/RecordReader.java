@@ -41,7 +41,8 @@ record RecordReader(Path file, String remedy) {
     }
 
     private JsonElement parse() {
-        String text = Encoding.withPlainBlanks(new InputFile(file, remedy).text()).stripTrailing();
+        String text =
+                Encoding.withPlainBlanks(new InputFile(file, remedy).text()).stripTrailing();
         JsonReader reader = new JsonReader(new StringReader(text));
         reader.setStrictness(Strictness.STRICT);
         try {

@@ -35,7 +35,8 @@ final class Lines {
             number++;
         } while (!ended
                 && ignored.stream()
-                        .anyMatch(pattern -> pattern.matcher(Encoding.decode(text)).find()));
+                        .anyMatch(pattern ->
+                                pattern.matcher(Encoding.decode(text)).find()));
         return !ended;
     }
 

@@ -70,7 +70,10 @@ class HabitsTest {
     @Test
     void anArrayThatFillsBitByBitKeepsFewFiles() {
         crash(in("ours"), habits().distributed(), "markedSeries");
-        assertThat(in("ours").run("sh", "-c", "ls saved/generation-61").expectSuccess().lines())
+        assertThat(in("ours")
+                        .run("sh", "-c", "ls saved/generation-61")
+                        .expectSuccess()
+                        .lines())
                 .hasSizeLessThan(50);
         assertThat(in("ours").run(habits().distributed(), "markedSeries").expectSuccess())
                 .isEqualTo(in("stock").run(habits().stock(), "markedSeries").expectSuccess());

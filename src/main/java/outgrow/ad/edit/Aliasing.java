@@ -105,7 +105,9 @@ public final class Aliasing {
     /** The name may be in use only if an earlier run has declared it. */
     private static void refuseClashes(Survey all, String name, Path header, boolean exists) {
         Pattern word = Pattern.compile("(?<![\\w.>])" + name + "\\b");
-        if (exists && !word.matcher(new InputFile(header, "Choose another file with --header.").bytes()).find()) {
+        if (exists
+                && !word.matcher(new InputFile(header, "Choose another file with --header.").bytes())
+                        .find()) {
             throw Failure.misuse(
                     Project.shown(header) + " exists, and does not declare " + name,
                     "Choose another file with --header.");

@@ -51,8 +51,8 @@ public final class Draft {
         StringBuilder all = new StringBuilder();
         changed.forEach((path, text) -> {
             List<String> before = linesOf(originals.getOrDefault(path, ""));
-            String name = Encoding.encode(Project.shown(path))
-                    + (Project.shown(path).contains(" ") ? "\t" : "");
+            String name =
+                    Encoding.encode(Project.shown(path)) + (Project.shown(path).contains(" ") ? "\t" : "");
             List<String> lines = UnifiedDiffUtils.generateUnifiedDiff(
                     originals.containsKey(path) ? "a/" + name : "/dev/null",
                     "b/" + name,

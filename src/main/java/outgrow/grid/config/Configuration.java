@@ -24,7 +24,8 @@ public record Configuration(
     }
 
     static String textOf(Path file) {
-        return Encoding.withPlainBlanks(new InputFile(file, "Name a grid's configuration, which is a TOML file.").text());
+        return Encoding.withPlainBlanks(
+                new InputFile(file, "Name a grid's configuration, which is a TOML file.").text());
     }
 
     /** In brackets if it is arithmetic. */

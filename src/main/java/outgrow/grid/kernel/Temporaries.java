@@ -49,7 +49,8 @@ record Temporaries(Program program, Step.Foreach loop, List<Access> accesses, Se
             Span statement =
                     whole.after(loop.span().source().token(whole.from() + 1).is(":") ? 2 : 0);
             String words = statement.key();
-            boolean endsBranch = words.matches("(?s)(else|case|elseif|end ?(if|select|do))\\b(?! =).*") && !open.isEmpty();
+            boolean endsBranch =
+                    words.matches("(?s)(else|case|elseif|end ?(if|select|do))\\b(?! =).*") && !open.isEmpty();
             if (endsBranch) {
                 set = open.element().endBranch(set);
                 open.element().exhaustive =

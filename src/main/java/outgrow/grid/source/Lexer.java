@@ -15,16 +15,16 @@ final class Lexer {
     private static final String DIRECTIVE = "(?<DIRECTIVE>#(?:\\\\\\n|/\\*(?s:.*?)\\*/|[^\\n])*+";
     private static final String WORD = "|(?<WORD>[A-Za-z_$\\x80-\\xFF][\\w$\\x80-\\xFF]*+)";
 
-    private static final Pattern C =
-            Pattern.compile("(?d)(?<skip>\\s++|\\\\\\n|//(?:\\\\\\n|[^\\n])*+|/\\*(?s:.*?)\\*/)|" + DIRECTIVE + ")" + WORD
+    private static final Pattern C = Pattern.compile(
+            "(?d)(?<skip>\\s++|\\\\\\n|//(?:\\\\\\n|[^\\n])*+|/\\*(?s:.*?)\\*/)|" + DIRECTIVE + ")" + WORD
                     + "|(?<NUMBER>\\.?\\d(?:[eEpP][-+]|\\w|\\.(?!\\.))*+)"
                     + "|(?<STRING>\"(?:\\\\(?s:.)|[^\"\\\\\\n])*+\"?|'(?:\\\\.|[^'\\\\\\n])*+'?)"
                     + "|(?<SYMBOL>\\.\\.\\.?|->|\\+\\+|--|&&|\\|\\||(?:<<|>>|[-+*/%&|^<>=!])=|(?s:.))");
 
     private static final String CONTINUATION = "&[ \\t]*+(?:!.*+)?\\n(?:[ \\t]*+(?:!.*+)?\\n)*+[ \\t]*+&?";
 
-    private static final Pattern FORTRAN =
-            Pattern.compile("(?d)(?<skip>[ \\t\\f]++|!(?!\\$).*+|" + CONTINUATION + ")|" + DIRECTIVE + "|!\\$.*+)" + WORD
+    private static final Pattern FORTRAN = Pattern.compile(
+            "(?d)(?<skip>[ \\t\\f]++|!(?!\\$).*+|" + CONTINUATION + ")|" + DIRECTIVE + "|!\\$.*+)" + WORD
                     + "|(?<NUMBER>(?:\\d++(?:\\.(?!\\.|[A-Za-z]{2,}\\.)\\d*+)?|\\.\\d++)(?:[eEdD][-+]\\d)?\\w*+)"
                     + "|(?<STRING>\"(?:&[ \\t]*\\n|[^\"\\n])*+\"?|'(?:&[ \\t]*\\n|[^'\\n])*+'?)"
                     + "|(?<SYMBOL>\\.\\.|\\.[A-Za-z]++\\.(?!\\.)|::|=>|\\*\\*|[<>=/]=|(?s:.))");
