@@ -44,6 +44,9 @@ static void share_lists(int ncid, struct column column, nc_type base) {
     for (size_t i = 0; i < column.count; i++) {
         nc_vlen_t list;
         memcpy(&list, column.first + (i * column.stride), sizeof list);
+        if (list.p == NULL) {
+            continue;
+        }
         list.p = results_move(list.p, list.len * base_bytes);
         memcpy(column.first + (i * column.stride), &list, sizeof list);
         share(ncid, (struct column){base, list.p, list.len, base_bytes});

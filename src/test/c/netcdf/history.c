@@ -163,7 +163,7 @@ static void use_memory(int mode) {
     CHECK(nc_close_memio(file, &contents));
     int letters = 0;
 #pragma omp parallel reduction(+ : letters)
-    letters = ((const char *)contents.memory)[1];
+    letters = ((const unsigned char *)contents.memory)[1];
     printf("%d from its signature\n", letters);
     CHECK(nc_open_mem("memory", NC_NOWRITE, contents.size, contents.memory, &file));
     show_sum(file, 0, &(size_t){0}, &(size_t){POINTS});
