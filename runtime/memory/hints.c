@@ -5,6 +5,8 @@
 #include "memory/range_set.h"
 
 enum { MOST_MEMORIES = 64, USES_IN_A_LIFE = 256, MOST_RANGES = 4096, FEWEST_STEPS_FOR_A_RANGE = 4 };
+// A key costs two iterations.
+enum { FEWEST_ITERATIONS = 8 };
 
 struct memory {
     uint64_t key;
@@ -41,8 +43,9 @@ static void copy(const struct evaluation *from, struct evaluation *to) {
     }
 }
 
-static bool is_worth_remembering(struct evaluation *result) {
-    if (result->steps < COSTLY_STEPS || result->incomplete) {
+static bool is_worth_remembering(struct iterations all, struct evaluation *result) {
+    bool few = all.chunks < FEWEST_ITERATIONS && all.last - all.first < FEWEST_ITERATIONS;
+    if (few || result->steps < COSTLY_STEPS || result->incomplete) {
         return false;
     }
     size_t ranges = 0;
@@ -78,7 +81,7 @@ void hints_evaluate(const struct footprint *footprint, struct evaluation *result
         return;
     }
     evaluate(footprint->function, footprint->captures, footprint->iterations, result);
-    bool remembers = is_worth_remembering(result);
+    bool remembers = is_worth_remembering(footprint->iterations, result);
     footprint->site->is_remembered = remembers;
     if (remembers) {
         key = key != 0 ? key : key_of(footprint);
