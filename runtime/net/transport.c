@@ -88,8 +88,7 @@ static void refuse_foreign_launcher(void) {
         const char *started = getenv(sizes[i]);
         if (started != NULL && strtol(started, NULL, 10) > 1) {
             fail("%s processes were started, but this program's MPI sees only one. Use the mpirun of the MPI that it "
-                 "was "
-                 "linked with, or give srun the right --mpi=. If separate runs are meant, unset %s.",
+                 "was linked with, or give srun the right --mpi=. If separate runs are meant, unset %s.",
                  started, sizes[i]);
         }
         if (started != NULL) {
