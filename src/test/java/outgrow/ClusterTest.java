@@ -31,6 +31,19 @@ class ClusterTest {
                         shell.with("OMP_NUM_THREADS", 3).run(cg.stock(), 50, 20).expectSuccess());
     }
 
+    /** Open MPI chooses other parts for a file when its ranks lie on several nodes. */
+    @Test
+    void twoNodesWriteOneFile() {
+        Subject model = Subject.of("bench/workloads/shallow_water.c");
+        Shell nodes = Shell.in(directory.resolve("nodes")).with("OUTGROW_NETCDF_SMALL", "1K");
+        Shell threads = Shell.in(directory.resolve("threads")).with("OMP_NUM_THREADS", 2);
+        Outcome outcome = nodes.run(CLUSTER, model.distributed(), 200, 4, 2, "out.nc");
+        assumeTrue(outcome.status() != SKIPPED, outcome.err());
+        assertThat(outcome.expectSuccess())
+                .isEqualTo(threads.run(model.stock(), 200, 4, 2, "out.nc").expectSuccess());
+        assertThat(Subject.filesIn(nodes)).containsKey("out.nc").isEqualTo(Subject.filesIn(threads));
+    }
+
     /** One rank is silent for longer than the timeout, which is no reason to stop. Then the link between them goes. */
     @Test
     void aCutLinkEndsTheJob() {
