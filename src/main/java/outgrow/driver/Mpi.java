@@ -40,6 +40,10 @@ record Mpi(Path wrapper, List<String> compileFlags, List<String> linkFlags) {
                 link.add(flag);
             }
         }
+        // conda-forge's MPICH gives no run path. Debian's libraries, in /usr/lib, need none.
+        if (link.stream().noneMatch(flag -> flag.contains("rpath") || flag.startsWith("-L/usr/lib/"))) {
+            link.addAll(SearchPaths.runPathFlags(link));
+        }
         return new Mpi(wrapper, List.copyOf(compile), List.copyOf(link));
     }
 

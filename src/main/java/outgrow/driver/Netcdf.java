@@ -18,15 +18,16 @@ record Netcdf(Path config) {
     /** After the user's own directories, but before the system's, which may hold another netCDF. */
     List<String> compileFlags() {
         return ask("--includedir")
-                .filter(Netcdf::isUnusual)
+                .filter(SearchPaths::isUnusual)
                 .map(directory -> List.of("-isystem", directory))
                 .orElse(List.of());
     }
 
     List<String> linkFlags() {
-        return ask("--libs").map(Words::split).orElse(List.of()).stream()
-                .filter(flag -> flag.startsWith("-L") && isUnusual(flag.substring(2)))
-                .flatMap(flag -> Stream.of(flag, "-Xlinker", "-rpath", "-Xlinker", flag.substring(2)))
+        List<String> given = ask("--libs").map(Words::split).orElse(List.of());
+        return Stream.concat(
+                        SearchPaths.unusualIn(given).map(directory -> "-L" + directory),
+                        SearchPaths.runPathFlags(given).stream())
                 .toList();
     }
 
@@ -40,7 +41,7 @@ record Netcdf(Path config) {
     /** Debian keeps its parallel builds, which are for its own Open MPI, apart from the one that nc-config describes. */
     Optional<Path> parallelLibrary(Mpi mpi, Environment environment) {
         boolean debian = environment.get("OUTGROW_NC_CONFIG").isEmpty()
-                && !isUnusual(config.resolveSibling("../lib").normalize().toString());
+                && !SearchPaths.isUnusual(config.resolveSibling("../lib").normalize().toString());
         return mpi.linkFlags().stream()
                 .filter(flag -> debian && flag.matches("-L/usr/lib/[\\w-]+/openmpi/lib"))
                 .flatMap(flag -> Stream.of("pnetcdf", "mpi")
@@ -76,10 +77,5 @@ record Netcdf(Path config) {
 
     private Optional<String> ask(String option) {
         return Command.of(config).with(option).output().filter(answer -> !answer.isEmpty());
-    }
-
-    /** Naming a standard directory would move it ahead of others. */
-    static boolean isUnusual(String directory) {
-        return !directory.matches("/usr/(include|lib|lib64|lib/\\w+-linux-gnu)/?");
     }
 }

@@ -35,7 +35,7 @@ record NetcdfLink(List<String> inputs) {
 
     private boolean isTheSystems(String library) {
         if (!library.startsWith("-l")) {
-            return !Netcdf.isUnusual(library.replaceFirst("/libnetcdf\\.so[.\\d]*$", ""));
+            return !SearchPaths.isUnusual(library.replaceFirst("/libnetcdf\\.so[.\\d]*$", ""));
         }
         return library.equals("-lnetcdf") && !finds("libnetcdf.so");
     }
@@ -47,6 +47,6 @@ record NetcdfLink(List<String> inputs) {
                 .mapToObj(i -> inputs.get(i).length() > 2 || i + 1 == inputs.size()
                         ? inputs.get(i).substring(2)
                         : inputs.get(i + 1))
-                .anyMatch(directory -> Netcdf.isUnusual(directory) && Files.exists(Path.of(directory, file)));
+                .anyMatch(directory -> SearchPaths.isUnusual(directory) && Files.exists(Path.of(directory, file)));
     }
 }

@@ -79,4 +79,10 @@ class ArgumentsTest {
         assertThat(mpi.linkFlags())
                 .containsExactly("-L/mpi/lib", "-Xlinker", "-rpath", "-Xlinker", "/mpi/lib", "-lmpi");
     }
+
+    @Test
+    void anMpiThatGivesNoRunPathGetsOne() {
+        assertThat(Mpi.of(Path.of("mpicc"), Words.split("cc -L/mpi/lib -lmpi")).linkFlags())
+                .containsExactly("-L/mpi/lib", "-lmpi", "-Xlinker", "-rpath", "-Xlinker", "/mpi/lib");
+    }
 }

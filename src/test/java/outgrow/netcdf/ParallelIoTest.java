@@ -123,8 +123,13 @@ class ParallelIoTest {
         Subject.of("src/test/fortran/programs/history.f90").assertAgrees(withTinyRequestsShared(), 3, 3);
     }
 
+    private void assumeDebiansNetcdf() {
+        assumeTrue(Shell.in(directory).run("nc-config", "--prefix").out().equals("/usr\n"), "another netCDF is in use");
+    }
+
     @Test
     void fortran77() {
+        assumeDebiansNetcdf();
         assumeTrue(Files.exists(Path.of("/usr/include/netcdf.inc")), "netCDF-Fortran is not installed");
         Subject.of("src/test/fortran/netcdf/old_interface.f").assertAgrees(withTinyRequestsShared(), 3, 3);
     }
@@ -158,10 +163,10 @@ class ParallelIoTest {
 
     @Test
     void aSerialLibraryStreamsAndSaysSoOnce() throws IOException {
+        assumeDebiansNetcdf();
         Path config = Path.of("/usr/bin/nc-config");
         Shell shell = Shell.in(directory);
-        assumeTrue(Files.exists(config)
-                && shell.run(config, "--has-parallel").out().startsWith("no"));
+        assumeTrue(shell.run(config, "--has-parallel").out().startsWith("no"));
         shell.with("OUTGROW_NC_CONFIG", config)
                 .outgrow("cc", "-O2", Shell.ROOT.resolve(PROGRAMS + "field.c"), "-lm", "-lnetcdf")
                 .expectSuccess();

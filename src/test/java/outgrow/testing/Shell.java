@@ -50,6 +50,9 @@ public record Shell(Path directory, Map<String, String> settings, String input) 
     public static Shell in(Path directory) {
         try {
             return new Shell(Files.createDirectories(directory), DEFAULTS, "")
+                    // MPICH would spin while the rank that it waits for has no core.
+                    .with("MPIR_CVAR_CH4_PROGRESS_THROTTLE", 1)
+                    .with("MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", 64)
                     .with("OUTGROW_FOOTPRINTS", "check")
                     .with("OUTGROW_SMALL_REGIONS", "spread");
         } catch (IOException e) {
