@@ -7,6 +7,7 @@
 // Small objects come from slabs of one size class, in steps of 1/16 so that an array with a malloc per row wastes
 // little. Larger ones are runs of pages.
 #define RUN_LIMIT (4 * TIB)
+#define TOLERATED_IDLE_BYTES (8 * MIB)
 enum { GRAIN = 16, STEPS = 16, LINEAR_LIMIT = GRAIN * STEPS };
 
 // Every page of a slab is tagged with its class and its place in the slab; the first page of a run, with its length.
@@ -32,6 +33,8 @@ static size_t size_of_class(size_t class) {
     size_t doublings = ((class - 1) / STEPS) - 1;
     return (class - (doublings * STEPS)) * ((size_t)GRAIN << doublings);
 }
+
+static size_t slab_bytes(size_t size) { return round_up(max_size(16 * size, 16 * KIB), PAGE_BYTES); }
 
 static void *list_insert(struct heap_list *list, size_t index, size_t item_bytes) {
     if ((list->count + 1) * item_bytes > list->mapped_bytes) {
@@ -95,8 +98,65 @@ static size_t find_gap(const struct heap *heap, size_t bytes, size_t alignment) 
     return found;
 }
 
-static struct allocation take_run(struct heap *heap, size_t bytes, size_t alignment) {
+static bool is_stale_gap(const struct heap *heap, size_t index) {
+    return index < heap->gaps.count && ((const struct gap *)heap->gaps.items)[index].stale;
+}
+
+// A slab from a checkpoint may reach into a neighbouring heap.
+static struct range slab_around(const struct heap *heap, uintptr_t object, size_t size) {
+    uintptr_t start = (object / PAGE_BYTES - (*tag_of(heap, object) >> TAG_PLACE_SHIFT)) * PAGE_BYTES;
+    return range_overlap(heap->addresses, (struct range){start, start + slab_bytes(size)});
+}
+
+static uint16_t *free_count_of(const struct heap *heap, struct range slab) {
+    return &heap->free_counts[(slab.start - heap->addresses.start) / PAGE_BYTES];
+}
+
+static void reclaim_empty_slabs(struct heap *heap, struct heap_list *freed, size_t size) {
+    uintptr_t *objects = freed->items;
+    for (size_t i = 0; i < freed->count; i++) {
+        ++*free_count_of(heap, slab_around(heap, objects[i], size));
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < freed->count; i++) {
+        if (*tag_of(heap, objects[i]) == 0) {
+            continue; // its slab has just gone
+        }
+        struct range slab = slab_around(heap, objects[i], size);
+        if (*free_count_of(heap, slab) == slab_bytes(size) / size) {
+            memset(tag_of(heap, slab.start), 0, range_length(slab) / PAGE_BYTES * sizeof *heap->page_tags);
+            heap->live_bytes -= range_length(slab);
+            add_gap(heap, (struct gap){slab, true});
+        } else {
+            objects[kept++] = objects[i];
+        }
+        *free_count_of(heap, slab) = 0;
+    }
+    heap->idle_bytes -= (freed->count - kept) * size;
+    freed->count = kept;
+}
+
+// Before the heap grows, the slabs of sizes that are no longer wanted serve others. Doubling keeps the cost linear.
+static size_t find_or_reclaim_gap(struct heap *heap, size_t bytes, size_t alignment) {
     size_t index = find_gap(heap, bytes, alignment);
+    if (is_stale_gap(heap, index) || heap->idle_bytes <= TOLERATED_IDLE_BYTES + (2 * heap->idle_bytes_left)) {
+        return index;
+    }
+    for (size_t class = 1; class < HEAP_SIZE_CLASSES; class++) {
+        reclaim_empty_slabs(heap, &heap->classes[class].freed, size_of_class(class));
+    }
+    heap->idle_bytes_left = heap->idle_bytes;
+    return find_gap(heap, bytes, alignment);
+}
+
+static void list_as_free(struct heap *heap, uintptr_t object, size_t size) {
+    struct heap_list *list = &heap->classes[class_of(size)].freed;
+    *(uintptr_t *)list_insert(list, list->count, sizeof object) = object;
+    heap->idle_bytes += size;
+}
+
+static struct allocation take_run(struct heap *heap, size_t bytes, size_t alignment) {
+    size_t index = find_or_reclaim_gap(heap, bytes, alignment);
     if (index == heap->gaps.count) {
         return (struct allocation){0};
     }
@@ -110,12 +170,14 @@ static struct allocation take_run(struct heap *heap, size_t bytes, size_t alignm
 
 static void *take_small(struct heap *heap, size_t class) {
     struct size_class *state = &heap->classes[class];
-    if (state->freed.count > 0) {
-        return ((void **)state->freed.items)[--state->freed.count];
-    }
     size_t size = size_of_class(class);
+    if (state->freed.count > 0) {
+        heap->idle_bytes -= size;
+        heap->idle_bytes_left = min_size(heap->idle_bytes_left, heap->idle_bytes);
+        return (void *)((uintptr_t *)state->freed.items)[--state->freed.count];
+    }
     if (range_length(state->slab) < size) {
-        size_t bytes = round_up(max_size(16 * size, 16 * KIB), PAGE_BYTES);
+        size_t bytes = slab_bytes(size);
         uintptr_t slab = (uintptr_t)take_run(heap, bytes, PAGE_BYTES).address;
         if (slab == 0) {
             return NULL;
@@ -132,6 +194,7 @@ static void *take_small(struct heap *heap, size_t class) {
 void heap_init(struct heap *heap, struct range addresses) {
     *heap = (struct heap){.lock = PTHREAD_MUTEX_INITIALIZER, .addresses = addresses};
     heap->page_tags = mapping_anywhere(range_length(addresses) / PAGE_BYTES * sizeof *heap->page_tags);
+    heap->free_counts = mapping_anywhere(range_length(addresses) / PAGE_BYTES * sizeof *heap->free_counts);
     add_gap(heap, (struct gap){addresses, false});
 }
 
@@ -202,10 +265,11 @@ bool heap_free(struct heap *heap, void *address) {
         heap->live_bytes -= range_length(run);
         add_gap(heap, (struct gap){run, true});
     } else {
-        struct heap_list *list = &heap->classes[class_of(size)].freed;
-        freed = list->count == 0 || ((void **)list->items)[list->count - 1] != address; // the usual double free
+        const struct heap_list *list = &heap->classes[class_of(size)].freed;
+        // The usual double free is that of the last object.
+        freed = list->count == 0 || ((uintptr_t *)list->items)[list->count - 1] != (uintptr_t)address;
         if (freed) {
-            *(void **)list_insert(list, list->count, sizeof address) = address;
+            list_as_free(heap, (uintptr_t)address, size);
         }
     }
     pthread_mutex_unlock(&heap->lock);
@@ -215,7 +279,7 @@ bool heap_free(struct heap *heap, void *address) {
 bool heap_would_grow(struct heap *heap, size_t size) {
     pthread_mutex_lock(&heap->lock);
     size_t index = find_gap(heap, round_up(min_size(size, RUN_LIMIT), PAGE_BYTES), PAGE_BYTES);
-    bool grows = index == heap->gaps.count || !((struct gap *)heap->gaps.items)[index].stale;
+    bool grows = !is_stale_gap(heap, index);
     pthread_mutex_unlock(&heap->lock);
     return grows;
 }
@@ -283,7 +347,6 @@ void heap_learn(struct heap *heap, struct heap_fact fact) {
     } else if (fact.kind == FACT_TAG && range_holds(heap->addresses, fact.start)) {
         *tag_of(heap, fact.start) = (uint32_t)fact.value;
     } else if (fact.kind == FACT_FREE_OBJECT && range_holds(heap->addresses, fact.start)) {
-        struct heap_list *list = &heap->classes[class_of(fact.value)].freed;
-        *(uintptr_t *)list_insert(list, list->count, sizeof(uintptr_t)) = fact.start;
+        list_as_free(heap, fact.start, fact.value);
     }
 }

@@ -1,6 +1,7 @@
 #include "base/heap.h"
 
 #include "check.h"
+#include "memory/range_set.h"
 
 enum { SLOTS = 400 };
 
@@ -43,6 +44,37 @@ static void freed_pages_are_reused_and_known_to_be_stale(void) {
     CHECK(heap_allocate(&heap, 1, 16).address == NULL && heap_allocate(&heap, SIZE_MAX, 16).address == NULL);
 }
 
+// Like a table of rows that grows with each phase. A few rows of every phase live on.
+static void empty_slabs_serve_other_sizes(void) {
+    enum { ROWS = 1000, PHASES = 60, SURVIVORS = 3 };
+    static struct range rows[ROWS];
+    static struct range survivors[PHASES * SURVIVORS];
+    heap_init(&heap, ADDRESSES);
+    uintptr_t end = 0;
+    for (size_t phase = 0, kept = 0; phase < PHASES; phase++) {
+        size_t size = (phase + 1) * KIB;
+        for (struct range *row = rows; row < rows + ROWS; row++) {
+            row->start = (uintptr_t)heap_allocate(&heap, size, 16).address;
+            row->end = row->start + size;
+            end = max_size(end, row->end);
+            for (size_t i = 0; i < kept; i++) {
+                CHECK(range_length(range_overlap(survivors[i], *row)) == 0);
+            }
+        }
+        qsort(rows, ROWS, sizeof *rows, range_order);
+        for (size_t i = 0; i < ROWS; i++) {
+            CHECK(i == 0 || rows[i - 1].end <= rows[i].start);
+            CHECK(heap_usable_size(&heap, (void *)rows[i].start) >= size);
+            if (i % (ROWS / SURVIVORS + 1) == phase) {
+                survivors[kept++] = rows[i];
+            } else {
+                CHECK(heap_free(&heap, (void *)rows[i].start));
+            }
+        }
+    }
+    CHECK(end - ADDRESSES.start < 400 * MIB); // all phases together take 1.8 GiB
+}
+
 static void bad_frees_are_noticed(void) {
     heap_init(&heap, ADDRESSES);
     for (size_t size = 48; size < 10 * MIB; size *= 10) {
@@ -56,6 +88,7 @@ int main(void) {
     heap_init(&heap, ADDRESSES);
     allocations_are_aligned_tight_and_apart();
     freed_pages_are_reused_and_known_to_be_stale();
+    empty_slabs_serve_other_sizes();
     bad_frees_are_noticed();
     return 0;
 }

@@ -12,7 +12,7 @@ import outgrow.testing.Shell;
 class RuntimeUnitTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource({
-        "heap, base/heap.c os/mapping.c",
+        "heap, base/heap.c os/mapping.c memory/range_set.c base/buffer.c",
         "settings, base/settings.c base/counter_choice.c base/rules.c base/sizes.c",
         "diff, memory/diff.c",
         "range_set, memory/range_set.c base/buffer.c",
