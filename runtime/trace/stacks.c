@@ -1,6 +1,7 @@
 #include "trace/stacks.h"
 
 #include "base/units.h"
+#include "os/original.h"
 #include "trace/recorder.h"
 
 #include <link.h>
@@ -10,12 +11,22 @@
 enum { FRAMES_IN_A_RECORD = 3, MOST_FRAMES = 4 * FRAMES_IN_A_RECORD };
 
 static struct range executable, unwinder, loader;
+static PER_THREAD volatile bool is_listing_files;
 
 struct frames {
     uintptr_t origin;
     size_t count;
     uint64_t addresses[MOST_FRAMES];
 };
+
+// An unwinder that was built for glibc 2.34 or older calls it for every frame, and it takes the loader's lock.
+INTERPOSE int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *subject) {
+    bool before = is_listing_files;
+    is_listing_files = true;
+    int result = ORIGINAL(dl_iterate_phdr)(visit, subject);
+    is_listing_files = before;
+    return result;
+}
 
 static int find_code(struct dl_phdr_info *loaded, size_t size, void *raw_range) {
     (void)size;
@@ -87,7 +98,7 @@ void stacks_write(struct record record, uintptr_t origin) {
     struct frames frames = {.origin = origin};
     // The loader may hold a lock, and the unwinder be rewriting the stack.
     bool interrupts = record.kind == RECORD_SAMPLE || record.kind == RECORD_FAULT;
-    if (!interrupts || (!range_holds(unwinder, origin) && !range_holds(loader, origin))) {
+    if (!interrupts || !(is_listing_files || range_holds(unwinder, origin) || range_holds(loader, origin))) {
         _Unwind_Backtrace(collect, &frames);
     }
     recorder_add(record);
