@@ -91,7 +91,7 @@ class BuildSystemsTest {
         assertThat(make.err()).contains("-fcheck=bounds is ignored");
         assertThat(shell.mpirun(2, "./model").expectSuccess()).isEqualTo("0.1666666667\n");
         Outcome trapped = shell.mpirun(2, "./model", "divide");
-        assertThat(trapped.status()).isEqualTo(128 + 8);
+        trapped.expectStatus(128 + 8);
         assertThat(trapped.err()).contains("rank 1 crashed: Floating point exception", "main.f90:7");
     }
 

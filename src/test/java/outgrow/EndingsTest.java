@@ -45,7 +45,7 @@ class EndingsTest {
     @Test
     void aNullPointerIsReportedWithItsRankAndSourceLines() throws IOException {
         Outcome outcome = end("null");
-        assertThat(outcome.status()).isEqualTo(128 + 11);
+        outcome.expectStatus(128 + 11);
         assertThat(outcome.err())
                 .containsSubsequence(
                         "rank 2 crashed: null pointer (writing address 0)",
@@ -64,7 +64,7 @@ class EndingsTest {
     })
     void otherCrashesAreNamed(String how, int status, String message) {
         Outcome outcome = end(how);
-        assertThat(outcome.status()).isEqualTo(status);
+        outcome.expectStatus(status);
         assertThat(outcome.err()).contains(message);
     }
 

@@ -33,6 +33,7 @@ class SystemTest {
 
     private Outcome confined(int ranks, String restriction) {
         return Shell.in(directory)
+                .with("UCX_LOG_LEVEL", "fatal") // it complains of many processors, on standard output
                 .mpirun(
                         ranks,
                         "--bind-to",
@@ -49,7 +50,7 @@ class SystemTest {
         Shell shell = Shell.in(directory).with("OUTGROW_PAGES", pages);
         Outcome outcome = shell.mpirun(2, Subject.of(SIGNALS).distributed());
         assertThat(outcome.out()).as(outcome.err()).startsWith("200000\n300000\n3 14 1\n40\ncaught 11\n");
-        assertThat(outcome.status()).isEqualTo(128 + 11);
+        outcome.expectStatus(128 + 11);
     }
 
     @ParameterizedTest

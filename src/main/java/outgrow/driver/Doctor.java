@@ -5,7 +5,6 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -126,17 +125,11 @@ public final class Doctor {
         int ranks = hosts.map(named -> named.isEmpty() ? allocatedNodes() : named.size())
                 .orElse(2);
         Launcher launcher = new Launcher(environment, ranks, OptionalInt.of(1));
-        boolean underSlurm = launcher.srun().isPresent();
-        List<String> placement =
-                new ArrayList<>(underSlurm && hosts.isPresent() ? List.of("--ntasks-per-node=1") : List.of());
-        hosts.filter(named -> !named.isEmpty())
-                .ifPresent(named ->
-                        placement.addAll(List.of(underSlurm ? "--nodelist" : "-host", String.join(",", named))));
         try (TemporaryDirectory scratch = TemporaryDirectory.forPrograms(environment)) {
             Path source = Files.writeString(scratch.path().resolve("trial.c"), TRIAL);
             Path program = launcher.build(List.of(source.toString()), scratch.path());
-            Command.Result result = launcher.mpirun()
-                    .with(placement)
+            Command.Result result = hosts.map(launcher::mpirunOn)
+                    .orElseGet(launcher::mpirun)
                     .with(program.toString(), Integer.toString(ranks))
                     .capture(LONGEST_TRIAL);
             if (!result.succeeded()) {

@@ -89,8 +89,28 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
                 : new Command(List.of("env", "OMP_NUM_THREADS=" + threads.getAsInt())).with(command.words());
     }
 
+    /** With a rank on each host, in their order. No hosts at all stands for those of the Slurm allocation. */
+    Command mpirunOn(List<String> hosts) {
+        String list = String.join(",", hosts);
+        if (srun().isEmpty()) {
+            return hosts.isEmpty() ? mpirun() : mpirun().with("-host", list);
+        }
+        return hosts.isEmpty()
+                ? mpirun().with("--ntasks-per-node=1")
+                : mpirun().with("--distribution=arbitrary", "--nodelist", list);
+    }
+
+    Command mpirunForTiming(List<String> hosts) {
+        if (srun().isEmpty()) {
+            return mpirunOn(hosts).with("--bind-to", hosts.isEmpty() ? "none" : "core");
+        }
+        return hosts.isEmpty()
+                ? mpirun().with("--nodes=1", "--overcommit", "--cpu-bind=none")
+                : mpirunOn(hosts).with("--cpu-bind=cores");
+    }
+
     /** Empty outside an allocation, or if the user has chosen the launcher. */
-    Optional<Path> srun() {
+    private Optional<Path> srun() {
         return environment
                 .get("SLURM_JOB_ID")
                 .filter(_ -> environment.get("OUTGROW_MPIRUN").isEmpty())

@@ -41,7 +41,8 @@ record Netcdf(Path config) {
     /** Debian keeps its parallel builds, which are for its own Open MPI, apart from the one that nc-config describes. */
     Optional<Path> parallelLibrary(Mpi mpi, Environment environment) {
         boolean debian = environment.get("OUTGROW_NC_CONFIG").isEmpty()
-                && !SearchPaths.isUnusual(config.resolveSibling("../lib").normalize().toString());
+                && !SearchPaths.isUnusual(
+                        config.resolveSibling("../lib").normalize().toString());
         return mpi.linkFlags().stream()
                 .filter(flag -> debian && flag.matches("-L/usr/lib/[\\w-]+/openmpi/lib"))
                 .flatMap(flag -> Stream.of("pnetcdf", "mpi")

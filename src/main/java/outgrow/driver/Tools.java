@@ -50,7 +50,8 @@ public record Tools(Environment environment) {
         return environment.includeDirectory().resolve(name);
     }
 
-    public Command mpirun(int ranks) {
-        return new Launcher(environment, ranks, OptionalInt.empty()).mpirun();
+    /** With a bound rank on each host, or without hosts with unbound ranks on one node. */
+    public Command mpirun(int ranks, List<String> hosts) {
+        return new Launcher(environment, ranks, OptionalInt.empty()).mpirunForTiming(hosts);
     }
 }

@@ -23,6 +23,10 @@ record NetworkBenchmark(Bench bench, List<String> hosts) {
     private static final Pattern INFINIBAND_ROW =
             Pattern.compile("(?m)^\\s*(\\d+)\\s+\\d+\\s+[\\d.]+\\s+([\\d.]+)\\s+[\\d.]+\\s*$");
 
+    /** Rank 1 gets the first host, which is $0, as a further argument. */
+    private static final String SERVER_THEN_CLIENT =
+            "[ \"${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}}\" = 0 ] && exec \"$@\"; sleep 1; exec \"$@\" \"$0\"";
+
     Machine.Network measure() throws IOException {
         if (hosts.isEmpty() && bench.cores() == 1) {
             throw Failure.of("two ranks would share the one core", "Give it more, or use --hosts.");
@@ -34,9 +38,7 @@ record NetworkBenchmark(Bench bench, List<String> hosts) {
                 bench.tools.mpiFlags());
         int ranks = hosts.isEmpty() ? bench.cores() : hosts.size();
         Command.Result result = bench.tools
-                .mpirun(ranks)
-                .with(hosts.isEmpty() ? List.of() : List.of("-host", String.join(",", hosts)))
-                .with("--bind-to", hosts.isEmpty() ? "none" : "core")
+                .mpirun(ranks, hosts)
                 .with(
                         program.toString(),
                         Double.toString(bench.effort.seconds()),
@@ -114,14 +116,10 @@ record NetworkBenchmark(Bench bench, List<String> hosts) {
         if (tool.isEmpty() || hosts.isEmpty()) {
             return List.of();
         }
-        List<String> words = List.of(tool.get().toString(), "-a", "-F", "-n", "200", "--report_gbits");
         Command.Result result = bench.tools
-                .mpirun(1)
-                .with("-host", hosts.get(0))
-                .with(words)
-                .with(":", "-n", "1", "-host", hosts.get(1), "sh", "-c", "sleep 1; exec \"$@\"", "sh")
-                .with(words)
-                .with(hosts.get(0))
+                .mpirun(2, hosts.subList(0, 2))
+                .with("sh", "-c", SERVER_THEN_CLIENT, hosts.getFirst())
+                .with(tool.get().toString(), "-a", "-F", "-n", "200", "--report_gbits")
                 .capture(Duration.ofSeconds(30));
         Map<Long, Point> rows = new TreeMap<>();
         INFINIBAND_ROW

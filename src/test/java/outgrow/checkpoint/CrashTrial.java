@@ -102,7 +102,7 @@ final class CrashTrial {
                 .with("OUTGROW_CHECKPOINT_EVERY", 0.02);
         int kills = 0;
         for (Outcome outcome = attempt(shell, true); outcome.status() != 0; outcome = attempt(shell, kills < KILLS)) {
-            assertThat(outcome.status()).as("%s", story).isEqualTo(137);
+            assertThat(outcome.status()).as("%s", story).isIn(128 + 9, 9); // the second is MPICH's
             assertThat(outcome.err()).as("%s", story).doesNotContain("outgrow: error", "damaged");
             kills++;
             if (cutsPower) {

@@ -32,8 +32,7 @@ class HabitsTest {
     }
 
     private void crash(Shell shell, Object... command) {
-        Outcome outcome = shell.with("DIE", 1).run(command);
-        assertThat(outcome.status()).as(outcome.err()).isEqualTo(KILLED);
+        shell.with("DIE", 1).run(command).expectStatus(KILLED);
     }
 
     @ParameterizedTest

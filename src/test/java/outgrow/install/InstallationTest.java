@@ -86,11 +86,12 @@ class InstallationTest {
                 .setExecutable(true);
         assertThat(
                         script(
-                                "export PATH=$PWD/slurm:$PATH SLURM_JOB_ID=7 SLURM_JOB_NUM_NODES=3; outgrow run -n 4 -t 8 true; outgrow doctor --hosts; cat options"))
+                                "export PATH=$PWD/slurm:$PATH SLURM_JOB_ID=7 SLURM_JOB_NUM_NODES=3; outgrow run -n 4 -t 8 true; outgrow doctor --hosts; outgrow doctor --hosts b,a; cat options"))
                 .contains(
                         "ran on 3 ranks, one on each host",
                         "-n 4 --kill-on-bad-exit=1 --cpus-per-task=8 \n",
-                        "-n 3 --kill-on-bad-exit=1 --cpus-per-task=1 --ntasks-per-node=1");
+                        "-n 3 --kill-on-bad-exit=1 --cpus-per-task=1 --ntasks-per-node=1",
+                        "--distribution=arbitrary --nodelist b,a");
     }
 
     @Test

@@ -259,7 +259,7 @@ int main(void) {
 }
 """);
         Outcome outcome = shell.outgrow("profile", "-n", 2, "-o", "killed", "killed.c");
-        assertThat(outcome.status()).isEqualTo(128 + 9);
+        outcome.expectStatus(128 + 9);
         assertThat(outcome.err()).contains("The run did not finish");
         assertThat(reportIn("killed").loops())
                 .filteredOn(loop -> loop.location().line() == 5)
