@@ -12,9 +12,9 @@ public record Outcome(int status, String out, String err) {
         return out;
     }
 
-    /** A shell's status for a signal is above 128. MPICH's launcher has the number of one of the job's signals instead. */
+    /** Of a failure. MPICH's launcher may give a signal's number instead, even that with which it ended the other ranks. */
     public void expectStatus(int expected) {
-        if (expected > 128 && (out + err).contains("BAD TERMINATION")) {
+        if ((out + err).contains("BAD TERMINATION")) {
             assertThat(status).as(err).isPositive();
         } else {
             assertThat(status).as(err).isEqualTo(expected);
