@@ -123,13 +123,9 @@ class ParallelIoTest {
         Subject.of("src/test/fortran/programs/history.f90").assertAgrees(withTinyRequestsShared(), 3, 3);
     }
 
-    private void assumeDebiansNetcdf() {
-        assumeTrue(Shell.in(directory).run("nc-config", "--prefix").out().equals("/usr\n"), "another netCDF is in use");
-    }
-
     @Test
     void fortran77() {
-        assumeDebiansNetcdf();
+        Shell.in(directory).assumeDebiansNetcdf();
         assumeTrue(Files.exists(Path.of("/usr/include/netcdf.inc")), "netCDF-Fortran is not installed");
         Subject.of("src/test/fortran/netcdf/old_interface.f").assertAgrees(withTinyRequestsShared(), 3, 3);
     }
@@ -163,7 +159,7 @@ class ParallelIoTest {
 
     @Test
     void aSerialLibraryStreamsAndSaysSoOnce() throws IOException {
-        assumeDebiansNetcdf();
+        Shell.in(directory).assumeDebiansNetcdf();
         Path config = Path.of("/usr/bin/nc-config");
         Shell shell = Shell.in(directory);
         assumeTrue(shell.run(config, "--has-parallel").out().startsWith("no"));

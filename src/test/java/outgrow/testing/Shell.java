@@ -1,5 +1,7 @@
 package outgrow.testing;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -81,6 +83,11 @@ public record Shell(Path directory, Map<String, String> settings, String input) 
 
     public Outcome mpirun(int ranks, Object... words) {
         return run("mpirun", "-n", ranks, List.of(words));
+    }
+
+    /** For its serial build, or its Fortran 77 interface. */
+    public void assumeDebiansNetcdf() {
+        assumeTrue(run("nc-config", "--prefix").out().equals("/usr\n"), "another netCDF is in use");
     }
 
     public Path write(String name, String text) {

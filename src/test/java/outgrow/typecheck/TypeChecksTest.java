@@ -109,6 +109,7 @@ int main(int argc, char **argv) {
 
     @Test
     void knowsFortransArrays() throws IOException {
+        shell.assumeDebiansNetcdf();
         Path source = Shell.ROOT.resolve("src/test/fortran/types/arrays.f90");
         build("fc", "--check-types", "-w", "-O2", source, "-lnetcdff");
         assertFindsWhatIsMarked(source, shell.mpirun(1, "./program"));
