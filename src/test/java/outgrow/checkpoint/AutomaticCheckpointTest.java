@@ -1,5 +1,6 @@
 package outgrow.checkpoint;
 
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -95,9 +96,12 @@ class AutomaticCheckpointTest {
         Path program = saver().distributed();
         CompletableFuture<Outcome> job = CompletableFuture.supplyAsync(() -> patient.mpirun(2, program, 0, 0));
         await(directory.resolve("pid"));
-        ProcessHandle mpirun = ProcessHandle.of(Long.parseLong(Files.readString(directory.resolve("pid"))))
+        ProcessHandle parent = ProcessHandle.of(Long.parseLong(Files.readString(directory.resolve("pid"))))
                 .flatMap(ProcessHandle::parent)
                 .orElseThrow();
+        // MPICH has a proxy in between.
+        ProcessHandle mpirun =
+                parent.parent().filter(not(ProcessHandle.current()::equals)).orElse(parent);
         shell().run("sh", "-c", "kill -USR1 " + mpirun.pid()).expectSuccess();
         await(saved("generation-1"));
 
@@ -108,7 +112,7 @@ class AutomaticCheckpointTest {
         if (target.equals("mpirun")) {
             mpirun.destroy();
         } else {
-            mpirun.children().forEach(ProcessHandle::destroy);
+            parent.children().forEach(ProcessHandle::destroy);
             assertThat(job.get().status()).isEqualTo(SAVED_AND_STOPPED);
         }
         assertThat(job.get().status()).isNotZero();
