@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,6 +15,7 @@ import outgrow.testing.Shell;
 import outgrow.testing.Subject;
 
 /** Speed and memory, judged by counters. */
+@Tag("alone")
 class CountersTest {
     private static final long MIB = 1 << 20;
     private static final long PAGE = 4096;

@@ -19,14 +19,14 @@ import outgrow.testing.Subject;
 /** Signals, locales, and systems that allow less than this one. */
 class SystemTest {
     private static final String SIGNALS = "src/test/c/system/signals.c";
-    private static final Path CONFINED = Shell.ROOT.resolve("target/subjects/confined");
+    private static final Path CONFINED = Shell.BUILT.resolve("confined");
 
     @TempDir
     Path directory;
 
     @BeforeAll
     static void buildLauncher() {
-        Shell.in(Shell.ROOT.resolve("target/subjects"))
+        Shell.in(Shell.BUILT)
                 .clang(Shell.ROOT.resolve("src/test/c/system/confined.c"), "-o", CONFINED)
                 .expectSuccess();
     }

@@ -53,7 +53,7 @@ final class CrashTrial {
     }
 
     private static Path crashLibrary() {
-        Shell shell = Shell.in(Shell.ROOT.resolve("target/subjects"));
+        Shell shell = Shell.in(Shell.BUILT);
         Path library = shell.directory().resolve("crash.so");
         Path source = Shell.ROOT.resolve("src/test/c/checkpoint/crash.c");
         if (library.toFile().lastModified() < source.toFile().lastModified()) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,6 +15,7 @@ import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
 
 /** `outgrow machine`. No figure is held against a clock. */
+@Tag("alone")
 class MachineCommandTest {
     private static final Path SAMPLE = Shell.ROOT.resolve("src/test/resources/formats/machine-1.json");
 

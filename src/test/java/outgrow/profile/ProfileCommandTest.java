@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,7 @@ import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("alone")
 class ProfileCommandTest {
     private static final Path PLANTED = Shell.ROOT.resolve("src/test/c/profile/planted.c");
     private static final Path JACOBI = Shell.ROOT.resolve("bench/workloads/jacobi.c");

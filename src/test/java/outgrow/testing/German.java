@@ -8,7 +8,7 @@ import java.nio.file.Path;
 /** A locale with a decimal comma. It is compiled once, since few machines have it installed. */
 public final class German {
     private static final String NAME = "de_DE.UTF-8";
-    private static final Path LOCALES = Shell.ROOT.resolve("target/locales");
+    private static final Path LOCALES = Shell.BUILT.resolve("locales");
 
     private German() {}
 

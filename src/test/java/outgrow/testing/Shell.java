@@ -16,6 +16,9 @@ import java.util.concurrent.TimeUnit;
 public record Shell(Path directory, Map<String, String> settings, String input) {
     public static final Path ROOT = Path.of("").toAbsolutePath();
 
+    /** For what is built once for many tests. Two JVMs run tests at a time, and each has its own. */
+    public static final Path BUILT = ROOT.resolve("target/subjects").resolve(System.getProperty("fork", "1"));
+
     /** The product: as scripts/test has just built it, which starts sooner, or else its classes. */
     public static final List<String> OUTGROW = flatten(List.of(
             Path.of(System.getProperty("java.home"), "bin/java"),

@@ -23,9 +23,8 @@ public record Subject(Path distributed, Path stock) {
         return BUILT.computeIfAbsent(List.of(source, optimisation), _ -> {
             Path file = Shell.ROOT.resolve(source);
             String name = file.getFileName().toString().replaceFirst("\\.\\w+$", "");
-            Shell shell = Shell.in(Shell.ROOT
-                    .resolve("target/subjects")
-                    .resolve(file.getParent().getFileName() + "-" + file.getFileName() + optimisation));
+            Shell shell = Shell.in(
+                    Shell.BUILT.resolve(file.getParent().getFileName() + "-" + file.getFileName() + optimisation));
             boolean usesNetcdf = source.contains("/netcdf/")
                     || List.of("history", "shallow_water", "model", "saver", "habits")
                             .contains(name);
