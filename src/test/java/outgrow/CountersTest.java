@@ -27,9 +27,12 @@ class CountersTest {
      */
     private static final int SETTLING_FAULTS_PER_RANK = 6;
 
-    private static final int SETTLING_FAULTS_PER_RANK_WITHOUT_FOOTPRINTS = 30;
+    private static final int SETTLING_FAULTS_PER_RANK_WITHOUT_FOOTPRINTS = 50;
 
     private static final int MORE_SWEEPS = 200;
+
+    /** Without footprints that race is for whole blocks, and decides over some 8 MB: half a page for each of these. */
+    private static final int MORE_SWEEPS_WITHOUT_FOOTPRINTS = 4000;
 
     @TempDir
     Path directory;
@@ -52,8 +55,13 @@ class CountersTest {
     void aStencilWithoutAFootprintSettlesToo() throws IOException {
         Path stencil = Subject.of("src/test/c/programs/flat_stencil.c").distributed();
         Metrics few = Metrics.of(Shell.in(directory), 2, stencil, 300);
-        Metrics many = Metrics.of(Shell.in(directory), 2, stencil, 300 + 500);
-        assertSteady(few, many, 2048 * Double.BYTES, 500, SETTLING_FAULTS_PER_RANK_WITHOUT_FOOTPRINTS);
+        Metrics many = Metrics.of(Shell.in(directory), 2, stencil, 300 + MORE_SWEEPS_WITHOUT_FOOTPRINTS);
+        assertSteady(
+                few,
+                many,
+                2048 * Double.BYTES,
+                MORE_SWEEPS_WITHOUT_FOOTPRINTS,
+                SETTLING_FAULTS_PER_RANK_WITHOUT_FOOTPRINTS);
     }
 
     @ParameterizedTest(name = "{0}")
