@@ -81,11 +81,11 @@ final class CacheLevels {
     private static List<Double> plateausOf(List<Point> curve, double[] latencies) {
         List<Double> plateaus = new ArrayList<>();
         for (int i = 0, doubled = 0; i < curve.size(); i++) {
-            while (doubled < curve.size() - 1
+            while (doubled < curve.size()
                     && curve.get(doubled).bytes() < 1.9 * curve.get(i).bytes()) {
                 doubled++;
             }
-            boolean flat = latencies[doubled] < FLAT * latencies[i];
+            boolean flat = doubled < curve.size() && latencies[doubled] < FLAT * latencies[i];
             if (flat && (plateaus.isEmpty() || latencies[i] > STEP * plateaus.getLast())) {
                 plateaus.add(latencies[(i + doubled) / 2]);
             }

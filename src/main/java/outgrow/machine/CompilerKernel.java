@@ -13,10 +13,10 @@ import outgrow.machine.Registers.Precision;
 enum CompilerKernel {
     MULTIPLY(
             "multiply",
-            "for (long k = 0; k < COUNT; k += LANES) STORE(out + k, MULTIPLY(LOAD(in + k), LOAD(in + APART + k)));"),
+            "for (long k = 0; k < rows * ROW; k += LANES) STORE(out + k, MULTIPLY(LOAD(in + k), LOAD(in + APART + k)));"),
     FMA(
             "FMA",
-            "for (long k = 0; k < COUNT; k += LANES) STORE(out + k, FMA(LOAD(in + k), LOAD(in + APART + k), LOAD(in + 2 * APART + k)));"),
+            "for (long k = 0; k < rows * ROW; k += LANES) STORE(out + k, FMA(LOAD(in + k), LOAD(in + APART + k), LOAD(in + 2 * APART + k)));"),
     STENCIL(
             "stencil",
             "EACH_ROW for (long k = 1; k <= INNER; k += LANES) MEAN(k, COLUMN(k - 1), COLUMN(k), COLUMN(k + 1));"),
@@ -43,18 +43,21 @@ enum CompilerKernel {
             #endif""");
 
     private static final int COUNT = 8192;
+    /** Stepping is slow, so it goes through a single row, and the short kernels have rows too. */
+    private static final int ROW = COUNT / 4;
+
     private static final int APART = COUNT + 80;
     private static final int INNER = 64;
     private static final int SIDE = INNER + 2;
     static final int MOST_ELEMENTS = SIDE * SIDE * SIDE;
 
     private static final String PREAMBLE = """
-            enum { COUNT = %d, APART = %d, INNER = %d, SIDE = INNER + 2 };
+            enum { ROW = %d, APART = %d, INNER = %d, SIDE = INNER + 2 };
             #define EACH_ROW for (long r = 0, at = SIDE * (SIDE + 1); r < rows; r++, at = SIDE * (SIDE * (1 + r / INNER) + 1 + r %% INNER))
             #define THREE(k) ADD(ADD(LOAD(in + at + (k) - SIDE), LOAD(in + at + (k))), LOAD(in + at + (k) + SIDE))
             #define COLUMN(k) ADD(ADD(THREE((k) - SIDE * SIDE), THREE(k)), THREE((k) + SIDE * SIDE))
             #define MEAN(k, a, b, c) STORE(out + at + (k), MULTIPLY(ADD(ADD(a, b), c), SPLAT(1.0 / 27)))
-            """.formatted(COUNT, APART, INNER);
+            """.formatted(ROW, APART, INNER);
 
     final String label;
     private final String body;
@@ -73,7 +76,7 @@ enum CompilerKernel {
     }
 
     long rows() {
-        return isStencil() ? INNER * INNER : 1;
+        return isStencil() ? INNER * INNER : COUNT / ROW;
     }
 
     long elements() {

@@ -80,6 +80,13 @@ class MethodTest {
     }
 
     @Test
+    void aRiseAtTheVeryEndDoesNotMakeMemoryACache() {
+        List<Point> latency =
+                curve(Effort.QUICK.sizesUpTo(256 << 20), size -> size <= 32 << 10 ? 1 : size < 256 << 20 ? 100 : 220);
+        assertThat(CacheLevels.compare(latency, List.of())).hasSize(1);
+    }
+
+    @Test
     void aRoofIsTheSecondHighestSampleOfItsLevel() {
         List<Point> reading = curve(
                 Effort.FULL.sizesUpTo(64 << 20),
