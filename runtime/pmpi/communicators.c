@@ -1,5 +1,7 @@
 #include "pmpi/communicators.h"
 
+#include "base/hashing.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -20,10 +22,10 @@ static struct communicator *describe(MPI_Group group) {
     if (result == NULL) {
         abort();
     }
-    *result = (struct communicator){0xcbf29ce484222325, size, size};
+    *result = (struct communicator){.members = size, .peers = size};
     for (int rank = 0; rank < size; rank++) {
         PMPI_Group_translate_ranks(group, 1, &rank, world, &result->world_ranks[rank]);
-        result->id = (result->id ^ (uint64_t)result->world_ranks[rank]) * 0x100000001b3;
+        result->id = hash_word(result->id, (uint64_t)result->world_ranks[rank]);
     }
     PMPI_Group_free(&group);
     return result;

@@ -1,7 +1,8 @@
 #include "typecheck/findings.h"
 
+#include "base/hashing.h"
 #include "base/report.h"
-#include "typecheck/hashing.h"
+#include "typecheck/hash_set.h"
 #include "typecheck/host.h"
 #include "typecheck/sarif.h"
 

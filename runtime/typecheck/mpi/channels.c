@@ -1,6 +1,6 @@
 #include "typecheck/mpi/channels.h"
 
-#include "typecheck/hashing.h"
+#include "base/hashing.h"
 #include "typecheck/host.h"
 
 #include <pthread.h>

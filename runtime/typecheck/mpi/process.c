@@ -2,7 +2,7 @@
 
 #include "base/report.h"
 #include "typecheck/buffers.h"
-#include "typecheck/hashing.h"
+#include "typecheck/hash_set.h"
 #include "typecheck/host.h"
 #include "typecheck/mpi/calls.h"
 #include "typecheck/mpi/channels.h"

@@ -1,6 +1,6 @@
 #include "typecheck/mpi/requests.h"
 
-#include "typecheck/hashing.h"
+#include "base/hashing.h"
 #include "typecheck/host.h"
 #include "typecheck/mpi/calls.h"
 
