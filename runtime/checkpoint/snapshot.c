@@ -19,6 +19,9 @@
 #define COMPRESSED_FOR_A_SECOND (2 * MIB)
 #define COMPRESSED_IN_ANY_CASE (16 * MIB)
 
+// Fresh memory for the copy can take a second, which is felt only if checkpoints come more often than this.
+enum { FREQUENT_SECONDS = 120 };
+
 // More than there are powers of two in a size, so that some of so many files are always alike.
 enum { MOST_OLD_FILES = 48 };
 
@@ -36,7 +39,7 @@ struct old_file {
 };
 
 static uint64_t generation;
-static double taken_at;
+static double taken_at, interval;
 static struct buffer entries, old_entries, old_files, heap_facts;
 static size_t next_old;
 static struct stage stage;
@@ -134,8 +137,9 @@ void snapshot_take(uint64_t number, uint64_t previous, struct reader wanted) {
     next_old = 0;
     generation = number;
     double now = omp_get_wtime();
-    size_t to_compress = COMPRESSED_IN_ANY_CASE + ((size_t)(now - taken_at) * COMPRESSED_FOR_A_SECOND);
+    interval = now - taken_at;
     taken_at = now;
+    size_t to_compress = COMPRESSED_IN_ANY_CASE + ((size_t)interval * COMPRESSED_FOR_A_SECOND);
     link_old_files(previous);
     packer = packer_open(store_data_path(PARTIAL, generation, job.rank, generation).text, to_compress);
     stage = stage_open(holdings_room(), settings.local_directory[0] != '\0' ? settings.local_directory : NULL);
@@ -154,7 +158,7 @@ static int write_data(void) {
             packer_add(&packer, &entry->piece, bytes);
         }
     }
-    stage_close(&stage);
+    stage_close(&stage, interval < FREQUENT_SECONDS);
     BUFFER_FOR_EACH(struct old_file, file, &old_files) {
         if (file->is_linked && !file->is_used) {
             disk_remove(store_data_path(PARTIAL, generation, job.rank, file->generation).text);

@@ -35,7 +35,7 @@ const void *stage_get(struct stage *stage, size_t place, size_t size) {
     return disk_read(stage->file, bytes, size, (off_t)(place - stage->room)) ? bytes : NULL;
 }
 
-void stage_close(struct stage *stage) {
-    reserve_return(stage->memory, stage->room + BLOCK_BYTES, stage->used);
+void stage_close(struct stage *stage, bool keep_firmly) {
+    reserve_return(stage->memory, stage->room + BLOCK_BYTES, stage->used, keep_firmly);
     disk_close(stage->file);
 }

@@ -22,4 +22,4 @@ size_t stage_put(struct stage *stage, const void *bytes, size_t size);
 // Valid until the next call. Null, with errno set, if the file cannot be read.
 const void *stage_get(struct stage *stage, size_t place, size_t size);
 
-void stage_close(struct stage *stage);
+void stage_close(struct stage *stage, bool keep_firmly);

@@ -53,7 +53,7 @@ static int end_own_part(const void *aborts) {
         memcpy((void *)copy->addresses.start, bytes, range_length(copy->addresses));
     }
     buffer_free(&copies);
-    stage_close(&stage);
+    stage_close(&stage, false);
     return 0;
 }
 

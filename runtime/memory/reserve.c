@@ -33,10 +33,12 @@ void *reserve_take(size_t bytes) {
     return address;
 }
 
-void reserve_return(void *address, size_t bytes, size_t used) {
+void reserve_return(void *address, size_t bytes, size_t used, bool firmly) {
     used = min_size(round_up(used + 1, BLOCK_BYTES), bytes);
     mapping_release((char *)address + used, bytes - used);
-    mapping_offer(bytes_from(address, used));
+    if (!firmly) {
+        mapping_offer(bytes_from(address, used));
+    }
     replace(address, used);
 }
 
