@@ -58,6 +58,9 @@ public record Shell(Path directory, Map<String, String> settings, String input) 
                     // MPICH would spin while the rank that it waits for has no core.
                     .with("MPIR_CVAR_CH4_PROGRESS_THROTTLE", 1)
                     .with("MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", 64)
+                    // Looking for devices takes a third of a short job's time.
+                    .with("HWLOC_COMPONENTS", "-x86,-linuxio")
+                    .with("HWLOC_PLUGINS_PATH", "/nonexistent")
                     .with("OUTGROW_FOOTPRINTS", "check")
                     .with("OUTGROW_SMALL_REGIONS", "spread");
         } catch (IOException e) {
