@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 static int exit_status;
+static bool exiting_quickly;
 static PER_THREAD bool stopped_here;
 
 static void leave_job(void) {
@@ -75,6 +76,19 @@ void outgrow_exit_at_once(int status) {
     stop_now(status);
 }
 
+void outgrow_quick_exit(int status) {
+    exit_status = status & UINT8_MAX;
+    exiting_quickly = true;
+    quick_exit(status);
+}
+
+// The status is unknown if the caller was a library that Outgrow did not compile.
+static void after_quick_handlers(void) {
+    if (exiting_quickly) {
+        outgrow_exit_at_once(exit_status);
+    }
+}
+
 static void note_status(int status, void *unused) {
     (void)unused;
     exit_status = status & UINT8_MAX; // all that the launcher sees
@@ -88,7 +102,10 @@ static void note_status(int status, void *unused) {
 }
 
 // A constructor, so that note_status is registered after the loader's handler and so runs before the destructors.
-__attribute__((constructor(101))) static void watch_exit(void) { on_exit(note_status, NULL); }
+__attribute__((constructor(101))) static void watch_exit(void) {
+    on_exit(note_status, NULL);
+    at_quick_exit(after_quick_handlers);
+}
 
 void stop_init(void) {
     engine_on(MESSAGE_STOP, on_stop);

@@ -13,3 +13,6 @@ _Noreturn void stop_now(int status);
 
 // What the compiler calls for _exit and _Exit.
 EXPORT _Noreturn void outgrow_exit_at_once(int status);
+
+// What it calls for quick_exit.
+EXPORT _Noreturn void outgrow_quick_exit(int status);

@@ -12,6 +12,11 @@ static volatile int zero;
 
 static void farewell(void) { printf("handler ran\n"); }
 
+static void quick_farewell(void) {
+    puts("quick handler ran");
+    fflush(stdout);
+}
+
 __attribute__((noinline)) static void store(int *place) {
     *place = 1; // the null pointer
 }
@@ -36,6 +41,9 @@ static void end(const char *how) {
         free(nowhere);
     } else if (strcmp(how, "_exit") == 0) {
         _exit(9);
+    } else if (strcmp(how, "quick_exit") == 0) {
+        at_quick_exit(quick_farewell);
+        quick_exit(0);
     } else {
         exit((int)strtol(how, NULL, 10));
     }

@@ -83,6 +83,11 @@ class EndingsTest {
         assertThat(outcome.out()).isEmpty();
     }
 
+    @Test
+    void aQuickExitRunsItsOwnHandlersAndIsASuccess() {
+        assertThat(end("quick_exit")).isEqualTo(new Outcome(0, "quick handler ran\n", ""));
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void dataBeyondTheBudgetIsAnError(int ranks) {

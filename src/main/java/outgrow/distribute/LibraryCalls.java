@@ -36,6 +36,7 @@ final class LibraryCalls {
             entry("pthread_mutex_lock", "outgrow_mutex_lock"),
             entry("pthread_mutex_trylock", "outgrow_mutex_trylock"),
             entry("pthread_mutex_unlock", "outgrow_mutex_unlock"),
+            entry("quick_exit", "outgrow_quick_exit"),
             entry("sigaction", "outgrow_sigaction"),
             entry("signal", "outgrow_signal")));
 

@@ -22,7 +22,7 @@ final class ProcessFunctions {
             posix_fadvise posix_fallocate pread pwrite read readdir readv write writev
             drand48 initstate lrand48 mrand48 rand random seed48 setstate srand srand48 srandom
             asctime clock ctime getenv getopt getopt_long getpid gmtime localtime putenv setenv strtok unsetenv
-            atexit at_quick_exit err errx exit on_exit warn warnx exit_at_once
+            atexit at_quick_exit err errx exit on_exit quick_exit warn warnx exit_at_once
             _FortranAArgumentCount _FortranAChdir _FortranACpuTime _FortranADateAndTime _FortranAEtime
             _FortranAExecuteCommandLine _FortranAExit _FortranAFlush _FortranAFseek _FortranAFtell _FortranAGetCwd
             _FortranAGetEnvVariable _FortranAGetPID _FortranAIrand _FortranAPerror _FortranAPutEnv _FortranARand
