@@ -87,6 +87,43 @@ class HabitsTest {
     }
 
     @Test
+    void aHandlerForQuickExitComesBack() {
+        Shell shell = in("ours");
+        shell.write("main.c", """
+                #include <outgrow.h>
+                #include <stdio.h>
+                #include <stdlib.h>
+                void leave(void) { puts("left"); fflush(stdout); }
+                int main(void) {
+                    at_quick_exit(leave);
+                    outgrow_checkpoint();
+                    if (getenv("DIE")) return 137;
+                    quick_exit(0);
+                }""");
+        shell.outgrow("cc", "main.c").expectSuccess();
+        crash(shell, "./a.out");
+        assertThat(shell.mpirun(2, "./a.out").expectSuccess()).isEqualTo("left\n");
+        assertThat(shell.run("ls", "saved").out()).isEqualTo("outgrow.lock\n");
+    }
+
+    @Test
+    void aResumedRunDestroysItsGlobalsAndKeepsTheCheckpointIfItFails() {
+        Shell shell = in("ours");
+        shell.write("main.cpp", """
+                #include <outgrow.h>
+                #include <stdio.h>
+                #include <stdlib.h>
+                struct Log { ~Log() { puts("closed"); } } journal;
+                int main() { outgrow_checkpoint(); return getenv("DIE") ? 137 : 3; }""");
+        shell.outgrow("c++", "-O2", "main.cpp").expectSuccess();
+        crash(shell, "./a.out");
+        assertThat(shell.mpirun(2, "./a.out"))
+                .extracting(Outcome::status, Outcome::out)
+                .containsExactly(3, "closed\n");
+        assertThat(shell.run("ls", "saved").out()).contains("generation-1");
+    }
+
+    @Test
     void aSharedLibraryKeepsItsVariables() {
         Shell shell = in("ours");
         shell.write("count.c", "int count(void) { static int calls = 10; return ++calls; }");
