@@ -36,7 +36,7 @@ int main(int argc, char **argv) {
     double heat[4] = {0};
     for (int step = 0; step < 9; step++) MPI_Bcast(heat, 4, MPI_FLOAT, 0, MPI_COMM_WORLD);
     MPI_Bcast(argv[0], 1, MPI_SHORT, 0, MPI_COMM_SELF);
-    puts("done");
+    fputs("done\\n", stdout); // in one piece, since MPICH turns buffering off
     MPI_Finalize();
 }
 """;
