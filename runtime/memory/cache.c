@@ -13,8 +13,9 @@ enum { FIRST_CREDIT = 1024, LOW_CREDIT = 256, BYTES_PER_CREDIT = 256, MAX_LEASE 
 enum { RENEWAL_EPOCHS = 16 };
 // Fetching a set of pages, however small, costs as much as a few hundred looks at an unchanged twin.
 enum { TICKS_FOR_A_FETCH = 384 * TICKS_FOR_ALL_TWINS, FEWEST_TOGETHER = 4 };
-// Fewer pages than this are not worth a new home: they are the edges of a block, which neighbours share.
-enum { DRIFT_BARRIERS = 2, DRIFT_PAGES = 8, MAX_REFUSALS = 3 };
+// Fewer pages than this are mostly the edges of a block, which neighbours share. They get a new home only after a long
+// drift: a row that the first sweep left with the wrong rank would otherwise be sent there for ever.
+enum { DRIFT_BARRIERS = 2, DRIFT_PAGES = 8, LONG_DRIFT_BARRIERS = 100, MAX_REFUSALS = 3 };
 
 static struct block_list with_borrowed = {.bit = LIST_BORROWED};
 static struct block_list with_copies = {.bit = LIST_COPIES};
@@ -212,10 +213,13 @@ void cache_review(void) {
         end_leases();
     }
     size_t still_drifting = 0;
+    bool has_stray = false;
     for (size_t i = 0; i < BUFFER_COUNT(&drifting, uintptr_t); i++) {
-        still_drifting += page_at(BUFFER_ITEMS(&drifting, uintptr_t)[i])->drift > 0;
+        const struct page *page = page_at(BUFFER_ITEMS(&drifting, uintptr_t)[i]);
+        still_drifting += page->drift > 0;
+        has_stray |= page->drift >= LONG_DRIFT_BARRIERS && page->refusals < MAX_REFUSALS;
     }
-    if (still_drifting >= DRIFT_PAGES) {
+    if (still_drifting >= DRIFT_PAGES || has_stray) {
         take_over_drifting();
     }
     drifting.size = 0;

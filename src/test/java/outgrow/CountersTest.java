@@ -64,6 +64,15 @@ class CountersTest {
                 SETTLING_FAULTS_PER_RANK_WITHOUT_FOOTPRINTS);
     }
 
+    @Test
+    void aRowThatOneRankGoesOnWritingAloneStopsTravelling() throws IOException {
+        Path program = Subject.of("src/test/c/programs/stray_row.c").distributed();
+        Metrics few = Metrics.of(Shell.in(directory), 2, program, 300);
+        Metrics many = Metrics.of(Shell.in(directory), 2, program, 300 + MORE_SWEEPS);
+        assertThat((many.total(Rank::bytesSent) - few.total(Rank::bytesSent)) / MORE_SWEEPS)
+                .isLessThan(PAGE / 4);
+    }
+
     @ParameterizedTest(name = "{0}")
     @ValueSource(strings = {"c/programs/halos.c", "fortran/programs/halos.f90"})
     void aStencilWaitsOnlyForItsNeighboursAndSendsItsHalosEarly(String source) throws IOException {
