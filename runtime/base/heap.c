@@ -112,7 +112,19 @@ static uint16_t *free_count_of(const struct heap *heap, struct range slab) {
     return &heap->free_counts[(slab.start - heap->addresses.start) / PAGE_BYTES];
 }
 
-static void reclaim_empty_slabs(struct heap *heap, struct heap_list *freed, size_t size) {
+static void list_as_free(struct heap *heap, uintptr_t object, size_t size) {
+    struct heap_list *list = &heap->classes[class_of(size)].freed;
+    *(uintptr_t *)list_insert(list, list->count, sizeof object) = object;
+    heap->idle_bytes += size;
+}
+
+static void reclaim_empty_slabs(struct heap *heap, struct size_class *state, size_t size) {
+    // Or the newest slab of every size that was ever wanted would stay.
+    for (size_t i = range_length(state->slab) / size; i > 0; i--) {
+        list_as_free(heap, state->slab.start + ((i - 1) * size), size);
+    }
+    state->slab = (struct range){0};
+    struct heap_list *freed = &state->freed;
     uintptr_t *objects = freed->items;
     for (size_t i = 0; i < freed->count; i++) {
         ++*free_count_of(heap, slab_around(heap, objects[i], size));
@@ -143,16 +155,10 @@ static size_t find_or_reclaim_gap(struct heap *heap, size_t bytes, size_t alignm
         return index;
     }
     for (size_t class = 1; class < HEAP_SIZE_CLASSES; class++) {
-        reclaim_empty_slabs(heap, &heap->classes[class].freed, size_of_class(class));
+        reclaim_empty_slabs(heap, &heap->classes[class], size_of_class(class));
     }
     heap->idle_bytes_left = heap->idle_bytes;
     return find_gap(heap, bytes, alignment);
-}
-
-static void list_as_free(struct heap *heap, uintptr_t object, size_t size) {
-    struct heap_list *list = &heap->classes[class_of(size)].freed;
-    *(uintptr_t *)list_insert(list, list->count, sizeof object) = object;
-    heap->idle_bytes += size;
 }
 
 static struct allocation take_run(struct heap *heap, size_t bytes, size_t alignment) {

@@ -75,6 +75,20 @@ static void empty_slabs_serve_other_sizes(void) {
     CHECK(end - ADDRESSES.start < 400 * MIB); // all phases together take 1.8 GiB
 }
 
+static void slabs_that_were_never_full_serve_others_too(void) {
+    enum { ROWS = 1000 };
+    static void *rows[ROWS];
+    heap_init(&heap, ADDRESSES);
+    for (size_t i = 0; i < ROWS; i++) {
+        rows[i] = heap_allocate(&heap, (i + 1) * 64, 16).address;
+    }
+    for (size_t i = 0; i < ROWS; i++) {
+        CHECK(heap_free(&heap, rows[i]));
+    }
+    CHECK(heap_allocate(&heap, MIB, 16).address == (void *)ADDRESSES.start);
+    CHECK(heap.live_bytes == MIB);
+}
+
 static void bad_frees_are_noticed(void) {
     heap_init(&heap, ADDRESSES);
     for (size_t size = 48; size < 10 * MIB; size *= 10) {
@@ -89,6 +103,7 @@ int main(void) {
     allocations_are_aligned_tight_and_apart();
     freed_pages_are_reused_and_known_to_be_stale();
     empty_slabs_serve_other_sizes();
+    slabs_that_were_never_full_serve_others_too();
     bad_frees_are_noticed();
     return 0;
 }
