@@ -169,6 +169,20 @@ INTERPOSE hid_t H5Dopen2(hid_t group, const char *name, hid_t access) {
     return id;
 }
 
+// netCDF 4.9.0 to 4.9.2 lose this list with each opening, and sharing a file opens it again and again. No version
+// keeps it for later use, and HDF5 never gives out an id twice, so the last one can be closed if it is still there.
+INTERPOSE hid_t H5Fget_create_plist(hid_t file) {
+    static hid_t last;
+    hid_t properties = ((hid_t (*)(hid_t))original("H5Fget_create_plist"))(file);
+    if (in_library && usable) {
+        if (last > 0 && HDF5(int, H5Iis_valid, hid_t)(last) > 0) {
+            HDF5(int, H5Pclose, hid_t)(last);
+        }
+        last = properties;
+    }
+    return properties;
+}
+
 static bool gains_only_overwritten_chunks(hid_t dataset, const uint64_t *shape) {
     uint64_t before[MAX_RANK];
     uint64_t chunk[MAX_RANK] = {0};

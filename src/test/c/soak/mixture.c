@@ -97,7 +97,6 @@ static void take_turns(long *field) {
     omp_destroy_lock(&lock);
 }
 
-// Seldom netCDF-4, where the library itself loses 2 KB with each nc_open.
 static void pass_through_netcdf(long *field, long count) {
     int file = 0;
     int dimension = 0;

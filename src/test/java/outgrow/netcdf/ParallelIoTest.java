@@ -184,6 +184,15 @@ class ParallelIoTest {
         assertThat(outcome.status()).as(outcome.err()).isEqualTo(FAILED);
     }
 
+    @Test
+    void openingAFileAgainAndAgainTakesNoMemory() {
+        String kibibytes = Shell.in(directory)
+                .mpirun(1, program("reopened"), 3000)
+                .expectSuccess()
+                .out();
+        assertThat(Long.parseLong(kibibytes.strip())).isLessThan(1024);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {CDF5, NETCDF4})
     void anUnwritablePathIsAnErrorStatus(int mode) {
