@@ -186,10 +186,8 @@ class ParallelIoTest {
 
     @Test
     void openingAFileAgainAndAgainTakesNoMemory() {
-        String kibibytes = Shell.in(directory)
-                .mpirun(1, program("reopened"), 3000)
-                .expectSuccess()
-                .out();
+        String kibibytes =
+                Shell.in(directory).mpirun(1, program("reopened"), 3000).expectSuccess();
         assertThat(Long.parseLong(kibibytes.strip())).isLessThan(1024);
     }
 
