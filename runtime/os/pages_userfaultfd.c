@@ -9,6 +9,8 @@
 #include <linux/userfaultfd.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -107,8 +109,57 @@ static void set_writable(struct range addresses, bool writable) {
     }
 }
 
+// How many bytes at the start are neither in memory nor swapped out; mincore could not tell the second. The calls are
+// raw, because finding the C library's own would take the dynamic loader into the fault handler.
+static size_t leading_hole(struct range addresses) {
+    enum { PRESENT_OR_SWAPPED_SHIFT = 62 };
+    long map = syscall(SYS_open, "/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    if (map < 0) {
+        return 0;
+    }
+    uintptr_t end = addresses.start;
+    uint64_t entry = 0;
+    while (end < addresses.end &&
+           syscall(SYS_pread64, map, &entry, sizeof entry, end / PAGE_BYTES * sizeof entry) > 0 &&
+           entry >> PRESENT_OR_SWAPPED_SHIFT == 0) {
+        end += PAGE_BYTES;
+    }
+    syscall(SYS_close, map);
+    return end - addresses.start;
+}
+
+// If the kernel touches a page during the move, as compaction does, Linux 6.18 may move some without counting them, and
+// then find them in its own way. The hole that they leave tells this from a page that was really in the way.
 static size_t move(struct range from, uintptr_t to) {
-    return transfer(IOCTL_MOVE, (struct range){to, to + range_length(from)}, (const char *)from.start, 0);
+    size_t total = range_length(from);
+    size_t done = 0;
+    size_t uncounted = 0;
+    do {
+        done += transfer(IOCTL_MOVE, (struct range){to + done, to + total}, (const char *)from.start + done, 0);
+        uncounted = done < total && errno == EEXIST ? leading_hole((struct range){from.start + done, from.end}) : 0;
+        done += uncounted;
+    } while (uncounted > 0);
+    return done;
+}
+
+// When they split a huge page, kernels from 6.12 to late 2025 unprotect its pages of zeros, so a write would go
+// unnoticed. Vendors carry the fault and its fix to other versions, so only a trial can tell.
+static bool huge_pages_stay_protected(void) {
+    void *room = mapping_anywhere(2 * BLOCK_BYTES);
+    uintptr_t start = round_up((uintptr_t)room, BLOCK_BYTES);
+    struct range block = {start, start + BLOCK_BYTES};
+    void *last_page = (void *)(block.end - PAGE_BYTES);
+    mapping_use_huge_pages(block, true);
+    *(volatile char *)start = 0;
+    unsigned char resident = 0;
+    bool is_huge = mincore(last_page, PAGE_BYTES, &resident) == 0 && (resident & 1) != 0;
+    admit(block);
+    set_writable(block, false);
+    bool is_split = is_huge && madvise((void *)start, PAGE_BYTES, MADV_COLD) == 0;
+    // A system call that writes there fails, where an instruction would raise a signal.
+    bool is_protected = is_split && syscall(SYS_time, last_page) < 0 && errno == EFAULT;
+    mapping_release(room, 2 * BLOCK_BYTES);
+    return is_protected;
 }
 
 static bool open_with(uint64_t features) {
@@ -131,6 +182,9 @@ const struct page_backend *pages_by_userfaultfd(void) {
         if (!open_with(FEATURE_SIGBUS | FEATURE_WRITE_PROTECT)) {
             return NULL;
         }
+    }
+    if (!huge_pages_stay_protected()) {
+        prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     }
     zeros = mapping_anywhere(BLOCK_BYTES);
     return &backend;

@@ -1,15 +1,21 @@
 package outgrow;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
 
 /** Runs the C unit tests under AddressSanitizer and UndefinedBehaviorSanitizer. */
 class RuntimeUnitTest {
+    private static final int NOT_ON_THIS_SYSTEM = 77;
+
     @ParameterizedTest(name = "{0}")
     @CsvSource({
         "heap, base/heap.c os/mapping.c memory/range_set.c base/buffer.c",
@@ -24,7 +30,22 @@ class RuntimeUnitTest {
         check(Shell.in(directory), name, sources);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"uncounted", "in the way", "protection kept", "protection lost"})
+    void pagesSurviveAFaultyKernel(String scene, @TempDir Path directory) {
+        Shell shell = Shell.in(directory);
+        compile(shell, "pages", "os/pages_userfaultfd.c os/mapping.c");
+        Outcome outcome = shell.run("./a.out", scene);
+        assumeTrue(outcome.status() != NOT_ON_THIS_SYSTEM);
+        outcome.expectSuccess();
+    }
+
     static void check(Shell shell, String name, String sources) {
+        compile(shell, name, sources);
+        shell.run("./a.out").expectSuccess();
+    }
+
+    private static void compile(Shell shell, String name, String sources) {
         Path runtime = Shell.ROOT.resolve("runtime");
         Path tests = Shell.ROOT.resolve("src/test/c/unit");
         shell.clang(
@@ -36,6 +57,5 @@ class RuntimeUnitTest {
                                 runtime.resolve("base/report.c")),
                         Stream.of(sources.split(" ")).map(runtime::resolve).toList())
                 .expectSuccess();
-        shell.run("./a.out").expectSuccess();
     }
 }
