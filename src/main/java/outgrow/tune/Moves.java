@@ -16,11 +16,13 @@ record Moves(Choices choices) {
     private static final int VECTOR = 16;
 
     List<Function<Setting, List<Setting>>> rounds() {
+        Function<Setting, List<Setting>> fusion = best -> List.of(best.withFusion(true), best.withFusion(false));
         return List.of(
-                best -> List.of(best.withFusion(true), best.withFusion(false)),
+                fusion,
                 best -> orders(best.layout().order()).stream()
                         .map(best::withOrder)
                         .toList(),
+                fusion, // it pays only in an order whose rows fit the cache
                 best -> innermost(best.loops().order()).stream()
                         .flatMap(dimension ->
                                 Stream.of(0, 256, 1024, 4096).map(points -> best.withBlock(dimension, points)))

@@ -65,10 +65,13 @@ public final class Tuner {
                     "the program cannot be tuned: " + rejection.getMessage(),
                     "It must run a foreach, succeed, and give the same results each time. --ignore REGEX skips lines, such as its own timings.");
         }
+        List<Setting> tried = new ArrayList<>(List.of(best.setting));
         for (Function<Setting, List<Setting>> round : moves.rounds()) {
-            Setting start = best.setting;
-            for (Setting setting : round.apply(start)) {
-                best = setting.isLike(start) ? best : better(best, setting);
+            for (Setting setting : round.apply(best.setting)) {
+                if (tried.stream().noneMatch(setting::isLike)) {
+                    tried.add(setting);
+                    best = better(best, setting);
+                }
             }
         }
         out.printf(Locale.ROOT, "The loops take %.2f times as long as before.%n", gained);
