@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
         name = "run",
         customSynopsis = "outgrow run -n RANKS [-t THREADS] SOURCE... [FLAGS] | PROGRAM [-- ARGUMENTS]",
         description =
-                "Builds a program if it is given as source (with -O2, libm and netCDF), and starts it with mpirun.")
+                "Builds a program if it is given as source (with -O2, libm and netCDF), and starts it with mpirun or srun.")
 final class RunCommand implements Callable<Integer> {
     @Mixin
     private final JobOptions options = new JobOptions();

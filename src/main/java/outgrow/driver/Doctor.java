@@ -57,7 +57,8 @@ public final class Doctor {
         doctor.show("libLLVM", doctor::libLlvm);
         doctor.show("libclang", doctor::libclang);
         doctor.show("mpicc", () -> Mpi.find(environment).wrapper().toString());
-        doctor.show("mpirun", doctor::mpirun);
+        Optional<Path> srun = Launcher.srun(environment);
+        doctor.show(srun.isPresent() ? "srun" : "mpirun", () -> srun.map(Path::toString).orElseGet(doctor::mpirun));
         doctor.show("netCDF", doctor::netcdf);
         doctor.show("cache", () -> environment.cache().toString());
         if (doctor.healthy) {
@@ -135,8 +136,7 @@ public final class Doctor {
             if (!result.succeeded()) {
                 throw Failure.of(
                         "a small program failed on " + ranks + " ranks:\n" + result.text(),
-                        "Check that `mpirun hostname` works, and that all nodes see " + environment.cache()
-                                + " and the same libraries.");
+                        Launcher.remedy(environment));
             }
             return "a parallel region ran on " + ranks + " ranks" + (hosts.isPresent() ? ", one on each host" : "");
         }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import outgrow.diagnostics.Failure;
 
-/** {@code outgrow run}: builds a program if it is given as source, and starts it with mpirun. */
+/** {@code outgrow run}: builds a program if it is given as source, and starts it with mpirun or srun. */
 public record Launcher(Environment environment, int ranks, OptionalInt threads) {
     /** As in the runtime. */
     private static final long LINK_SECONDS = 30;
@@ -83,7 +83,7 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
 
     /** The launcher with its options. */
     public Command mpirun() {
-        Command command = srun().map(this::underSlurm).orElseGet(this::underMpi);
+        Command command = srun(environment).map(this::underSlurm).orElseGet(this::underMpi);
         return threads.isEmpty()
                 ? command
                 : new Command(List.of("env", "OMP_NUM_THREADS=" + threads.getAsInt())).with(command.words());
@@ -92,7 +92,7 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
     /** With a rank on each host, in their order. No hosts at all stands for those of the Slurm allocation. */
     Command mpirunOn(List<String> hosts) {
         String list = String.join(",", hosts);
-        if (srun().isEmpty()) {
+        if (srun(environment).isEmpty()) {
             return hosts.isEmpty() ? mpirun() : mpirun().with("-host", list);
         }
         return hosts.isEmpty()
@@ -101,7 +101,7 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
     }
 
     Command mpirunForTiming(List<String> hosts) {
-        if (srun().isEmpty()) {
+        if (srun(environment).isEmpty()) {
             return mpirunOn(hosts).with("--bind-to", hosts.isEmpty() ? "none" : "core");
         }
         return hosts.isEmpty()
@@ -109,8 +109,17 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
                 : mpirunOn(hosts).with("--cpu-bind=cores");
     }
 
+    /** What to check when a program that is known to work has failed on the ranks. */
+    static String remedy(Environment environment) {
+        String launcher = srun(environment).isPresent()
+                ? "If MPI did not start, set SLURM_MPI_TYPE to one of `srun --mpi=list`, or OUTGROW_MPIRUN=mpirun. Otherwise"
+                        + " check that `srun hostname` works"
+                : "Check that `mpirun hostname` works";
+        return launcher + ", and that all nodes see " + environment.cache() + " and the same libraries.";
+    }
+
     /** Empty outside an allocation, or if the user has chosen the launcher. */
-    private Optional<Path> srun() {
+    static Optional<Path> srun(Environment environment) {
         return environment
                 .get("SLURM_JOB_ID")
                 .filter(_ -> environment.get("OUTGROW_MPIRUN").isEmpty())

@@ -54,4 +54,9 @@ public record Tools(Environment environment) {
     public Command mpirun(int ranks, List<String> hosts) {
         return new Launcher(environment, ranks, OptionalInt.empty()).mpirunForTiming(hosts);
     }
+
+    /** What to check when a program has failed under {@link #mpirun}. */
+    public String mpirunRemedy() {
+        return Launcher.remedy(environment);
+    }
 }

@@ -61,7 +61,7 @@ record NetworkBenchmark(Bench bench, List<String> hosts) {
                                     .filter(line -> line.matches(".*\\w.*") && !line.startsWith("figure"))
                                     .limit(3)
                                     .collect(Collectors.joining(" ")),
-                    "Check that mpirun reaches the hosts, and that they share " + program.getParent() + ".");
+                    bench.tools.mpirunRemedy());
         }
         if (curve.apply("tcp_bandwidth").isEmpty()) {
             bench.warnings.add("No plain TCP connection could be made, so it is left out.");

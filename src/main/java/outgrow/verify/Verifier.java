@@ -40,7 +40,7 @@ public record Verifier(Launcher launcher, Comparison comparison) {
 
             System.err.printf("outgrow: running with stock OpenMP and a team of %d%n", team());
             int stockStatus = execute(stock, name, program -> joined(List.of(program.toString()), arguments), input);
-            System.err.printf("outgrow: running under mpirun -n %d%n", launcher.ranks());
+            System.err.printf("outgrow: running distributed, with -n %d%n", launcher.ranks());
             int status = execute(distributed, name, program -> launcher.command(program, arguments), input);
 
             List<Difference> differences = new ArrayList<>();

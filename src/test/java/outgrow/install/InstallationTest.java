@@ -94,6 +94,15 @@ class InstallationTest {
                         "--distribution=arbitrary --nodelist b,a");
     }
 
+    /** As when Slurm's default, such as Debian's, is not the plugin that the MPI needs. */
+    @Test
+    void aFailingSrunGetsSlurmsRemedy() {
+        shell.write("slurm/srun", "#!/bin/sh\necho no PMI >&2; exit 1\n").toFile().setExecutable(true);
+        assertThat(script("export PATH=$PWD/slurm:$PATH SLURM_JOB_ID=7; ! outgrow doctor 2>&1"))
+                .contains("slurm/srun\n", "no PMI", "SLURM_MPI_TYPE", "`srun hostname`")
+                .doesNotContain("`mpirun hostname`", "\nmpirun");
+    }
+
     @Test
     void theDoctorTriesNamedHosts() {
         assertThat(script("outgrow doctor --hosts localhost,localhost,localhost"))
