@@ -42,6 +42,7 @@ declare -A conda_packages=(
 
 say() { printf 'outgrow: %s\n' "$@" >&2; }
 have() { command -v "$1" >/dev/null; }
+is_debians_root() { ((EUID == 0)) && have apt-get; }
 
 is_jdk_25() {
     local line
@@ -96,7 +97,7 @@ has_zfp() { compgen -G "/usr/lib/*/libzfp.so.1" >/dev/null || [[ -e $conda_prefi
 
 # Only Debian has the real files, the browser, OTF2 and ADOL-C, and the tests that need them are skipped elsewhere.
 has_debian_extras() {
-    ((EUID != 0)) || ! have apt-get || { have chromium && have otf2-print && [[ -d /usr/include/adolc && -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
+    ! is_debians_root || { have chromium && have otf2-print && [[ -d /usr/include/adolc && -d /usr/share/ferret-vis/data && -d /usr/share/ncarg/data/nug ]]; }
 }
 
 is_present() {
@@ -172,17 +173,19 @@ find_missing() {
     done
 }
 
-# Debian 12 has no JDK 25, so Java comes from conda-forge even for root, if it can.
+# Debian 12 has no JDK 25, so Java comes from conda-forge even for root, if it can. Otherwise apt is asked for it
+# apart, so that the rest is installed all the same.
 install_missing() {
     local conda='' tool need from_debian=()
     for tool in micromamba mamba conda; do
         [[ -z $conda ]] && have "$tool" && conda=$tool
     done
     for need in "${missing[@]}"; do
-        [[ $need == java && -n $conda ]] || from_debian+=("$need")
+        [[ $need == java ]] || from_debian+=("$need")
     done
-    if ((EUID == 0 && ${#from_debian[@]} > 0)) && have apt-get; then
-        run_installer "$(debian_command "${from_debian[@]}")"
+    if is_debians_root; then
+        [[ ${missing[*]} != *java* || -n $conda ]] || run_installer "$(debian_command java)"
+        ((${#from_debian[@]} == 0)) || run_installer "$(debian_command "${from_debian[@]}")"
         find_missing "${missing[@]}"
     fi
     if ((${#missing[@]} > 0)) && [[ -n $conda ]]; then
@@ -197,6 +200,7 @@ explain_missing() {
     say "error: missing: ${missing[*]}. Load your cluster's modules, or install them with one of these commands." \
         "  as root on Debian:  $(debian_command "${missing[@]}")" \
         "  with conda:         $(conda_command conda "${missing[@]}")"
+    [[ ${missing[*]} != *java* ]] || say "Debian 12 has no JDK 25. Use conda, or unpack one and set OUTGROW_JAVA to it."
 }
 
 # Returns 1 if one of the needs is still missing afterwards.

@@ -40,6 +40,21 @@ class SetupTest {
     }
 
     @Test
+    void aDebianWithoutTheJdkStillGetsTheRest() {
+        Outcome outcome = Shell.in(directory).with("OUTGROW_INSTALL", "yes").run("bash", "-c", """
+                source "$0/scripts/setup.sh"
+                is_present() { grep -qs "$1" installed; }
+                have() { false; }
+                is_debians_root() { true; }
+                apt-get() { [[ $* != *jdk* ]] && echo "$*" >>installed; }
+                export -f apt-get
+                provide java clang
+                """, Shell.ROOT);
+        assertThat(outcome.err()).contains("missing: java.", "set OUTGROW_JAVA");
+        outcome.expectStatus(1);
+    }
+
+    @Test
     void withoutConsentItPrintsTheCommands() {
         Outcome outcome = provide("micromamba", "no");
         assertThat(outcome.status()).isEqualTo(1);

@@ -1,6 +1,7 @@
 package outgrow.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,6 +61,26 @@ class InstallationTest {
         assertThat(shell.directory().resolve("report/report.html")).isNotEmptyFile();
     }
 
+    /** The repository has the files as they are now, committed or not. */
+    @Test
+    void itInstallsFromAGitUrlAndAWrongArchiveLeavesThatAlone() {
+        Shell plain = Shell.in(shell.directory().resolve("from git"));
+        assumeTrue(plain.run("sh", "-c", "command -v git").status() == 0);
+        assertThat(plain.run("bash", "-euc", """
+                        git init -q origin
+                        git -C origin --work-tree="$0" add .
+                        git -C origin -c user.name=test -c user.email=test@example.org commit -qm all
+                        "$0/scripts/install" --prefix=opt "file://$PWD/origin"
+                        rm -rf origin
+                        tar -C "$0" -czf sources.tar.gz scripts
+                        "$0/scripts/install" --prefix opt sources.tar.gz 2>&1 || echo "status $?"
+                        chmod -R a-w opt
+                        opt/bin/outgrow run -n 2 -t 1 opt/lib/outgrow/examples/heat.c -- 200 20""", Shell.ROOT).expectSuccess())
+                .contains("nothing was changed", "status 1", "2 threads: mean temperature 1.514181");
+        assertThat(plain.directory().resolve("opt/lib/outgrow/packaging/environment.yml"))
+                .exists();
+    }
+
     @Test
     void itHasManualPagesAndCompletion() {
         assertThat(script("outgrow --version")).matches("outgrow \\d+\\.\\d+\\.\\d+\n");
@@ -97,7 +118,9 @@ class InstallationTest {
     /** As when Slurm's default, such as Debian's, is not the plugin that the MPI needs. */
     @Test
     void aFailingSrunGetsSlurmsRemedy() {
-        shell.write("slurm/srun", "#!/bin/sh\necho no PMI >&2; exit 1\n").toFile().setExecutable(true);
+        shell.write("slurm/srun", "#!/bin/sh\necho no PMI >&2; exit 1\n")
+                .toFile()
+                .setExecutable(true);
         assertThat(script("export PATH=$PWD/slurm:$PATH SLURM_JOB_ID=7; ! outgrow doctor 2>&1"))
                 .contains("slurm/srun\n", "no PMI", "SLURM_MPI_TYPE", "`srun hostname`")
                 .doesNotContain("`mpirun hostname`", "\nmpirun");
