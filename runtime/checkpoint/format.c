@@ -1,6 +1,7 @@
 #include "checkpoint/format.h"
 
 #include "base/checksum.h"
+#include "base/report.h"
 
 #include <errno.h>
 
@@ -25,6 +26,14 @@ bool sealed_save(const char *path, const char *magic, uint64_t generation, const
     return saved;
 }
 
+const char *damage_from_errno(const char *path) {
+    if (errno != ENOENT && errno != ENODATA) {
+        fail("cannot read %s: %s. Start again. If it stays so, remove the file, to fall back to the generation before.",
+             path, strerror(errno));
+    }
+    return errno == ENODATA ? "it is cut short" : strerror(errno);
+}
+
 static const char *examine(const struct buffer *all, const char *magic, uint64_t generation) {
     uint32_t sum = 0;
     const struct seal *seal = BUFFER_ITEMS(all, struct seal);
@@ -42,7 +51,7 @@ static const char *examine(const struct buffer *all, const char *magic, uint64_t
 
 const char *sealed_load(const char *path, const char *magic, uint64_t generation, struct buffer *body) {
     struct buffer all = {0};
-    const char *trouble = disk_load(path, &all) ? examine(&all, magic, generation) : strerror(errno);
+    const char *trouble = disk_load(path, &all) ? examine(&all, magic, generation) : damage_from_errno(path);
     body->size = 0;
     if (trouble == NULL) {
         buffer_append(body, all.bytes + sizeof(struct seal), all.size - sizeof(struct seal) - sizeof(uint32_t));

@@ -64,3 +64,7 @@ bool sealed_save(const char *path, const char *magic, uint64_t generation, const
 // Returns what is wrong with the file, or null.
 const char *sealed_load(const char *path, const char *magic, uint64_t generation, struct buffer *body);
 extern const char sealed_is_newer[];
+
+// After a failed read: the damage, if the file is gone or cut short. Any other cause may pass, and falling back would
+// lose the generation, so it stops the run.
+const char *damage_from_errno(const char *path);

@@ -10,7 +10,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-// The start of std::filebuf, as libstdc++'s ABI fixes it.
+// The start of std::filebuf and std::wfilebuf, as libstdc++'s ABI fixes it.
 struct filebuf {
     const void *methods;
     char *input_start, *input_next, *input_end;
@@ -25,6 +25,7 @@ struct opened {
     struct filebuf *object;
     const void *methods;
     FILE *stream;
+    const char *sync; // the method's symbol
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -44,6 +45,9 @@ size_t buffers_settle_standard_streams(void) {
     void (*flush)(void *) = (void (*)(void *))symbol("_ZNSo5flushEv");
     flush(symbol("_ZSt4cout"));
     flush(symbol("_ZSt4clog"));
+    void (*flush_wide)(void *) = (void (*)(void *))symbol("_ZNSt13basic_ostreamIwSt11char_traitsIwEE5flushEv");
+    flush_wide(symbol("_ZSt5wcout"));
+    flush_wide(symbol("_ZSt5wclog"));
     // Its base class basic_ios follows a pointer to methods and a count.
     const struct filebuf *input = ((struct filebuf * (*)(void *)) symbol(
         "_ZNKSt9basic_iosIcSt11char_traitsIcEE5rdbufEv"))((char *)symbol("_ZSt3cin") + (2 * sizeof(void *)));
@@ -64,19 +68,34 @@ static void note_opened(void *frame) {
     pthread_mutex_unlock(&lock);
 }
 
-#define OPEN_FILEBUF "_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode"
+// A method's symbol, for characters of type "c" or "w".
+#define FILEBUF(type, method) "_ZNSt13basic_filebufI" type "St11char_traitsI" type "EE" method
+#define OPEN "4openEPKcSt13_Ios_Openmode"
+#define SYNC "4syncEv"
 
-INTERPOSE struct filebuf *open_filebuf(struct filebuf *object, const char *path, int mode) __asm__(OPEN_FILEBUF);
+typedef struct filebuf *opener(struct filebuf *object, const char *path, int mode);
+
+static struct filebuf *noted(struct filebuf *object, const char *sync) {
+    if (object != NULL && checkpoints_are_on() && allocates_shared) {
+        outgrow_call_on_first_rank(note_opened, &(struct opened){object, object->methods, object->stream, sync},
+                                   sizeof(struct opened));
+    }
+    return object;
+}
+
+INTERPOSE opener open_filebuf __asm__(FILEBUF("c", OPEN));
+INTERPOSE opener open_wide_filebuf __asm__(FILEBUF("w", OPEN));
 
 struct filebuf *open_filebuf(struct filebuf *object, const char *path, int mode) {
     static void *_Atomic original;
-    struct filebuf *(*open_as_usual)(struct filebuf *, const char *, int) = original_symbol(&original, OPEN_FILEBUF);
-    struct filebuf *result = open_as_usual(object, path, mode);
-    if (result != NULL && checkpoints_are_on() && allocates_shared) {
-        outgrow_call_on_first_rank(note_opened, &(struct opened){object, object->methods, object->stream},
-                                   sizeof(struct opened));
-    }
-    return result;
+    opener *open_as_usual = original_symbol(&original, FILEBUF("c", OPEN));
+    return noted(open_as_usual(object, path, mode), FILEBUF("c", SYNC));
+}
+
+struct filebuf *open_wide_filebuf(struct filebuf *object, const char *path, int mode) {
+    static void *_Atomic original;
+    opener *open_as_usual = original_symbol(&original, FILEBUF("w", OPEN));
+    return noted(open_as_usual(object, path, mode), FILEBUF("w", SYNC));
 }
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): flang's, for which -1 stands for all units
@@ -88,7 +107,7 @@ void buffers_flush_all(void) {
     buffers_settle_standard_streams();
     BUFFER_FOR_EACH(struct opened, opened, &opened_files) {
         if (opened->object->methods == opened->methods && opened->object->stream == opened->stream) {
-            ((int (*)(struct filebuf *))symbol("_ZNSt13basic_filebufIcSt11char_traitsIcEE4syncEv"))(opened->object);
+            ((int (*)(struct filebuf *))symbol(opened->sync))(opened->object);
         }
     }
     if (_FortranAFlush != NULL) {

@@ -41,7 +41,7 @@ static const char *read_share(const struct share *share, void *into) {
         opened_for = *share;
         file = disk_open(path_for(share).text, O_RDONLY);
     }
-    return file < 0 ? strerror(errno) : piece_read(file, &share->piece, into);
+    return file < 0 ? damage_from_errno(path_for(share).text) : piece_read(file, &share->piece, into);
 }
 
 static bool is_sound(const char *path, const char *trouble) {

@@ -103,7 +103,7 @@ const char *piece_read(int file, const struct piece *piece, void *into) {
         fail("the checkpoint is compressed, and libzstd.so.1 was not found. Install it on all nodes.");
     }
     if (!disk_read(file, bytes, piece->stored, (off_t)piece->offset)) {
-        return errno == ENODATA ? "it is cut short" : strerror(errno);
+        return damage_from_errno(path_of_descriptor(file).text);
     }
     bool sound = checksum(bytes, piece->stored) == piece->checksum &&
                  (into == NULL || !is_compressed || decompress(into, piece->size, bytes, piece->stored) == piece->size);

@@ -37,10 +37,25 @@ static struct buffer begin_manifest(enum checkpoint_kind kind) {
     return manifest;
 }
 
+// So that a trouble that lasts is named once.
+static bool is_news(struct path_text trouble) {
+    static struct path_text last_named;
+    bool is_new = trouble.text[0] != '\0' && strcmp(trouble.text, last_named.text) != 0;
+    if (is_new) {
+        last_named = trouble;
+    }
+    return is_new;
+}
+
 static void save_objects(void) {
     objects_before_saving();
     buffers_flush_all();
-    netcdf_sync_all();
+    struct path_text unflushed = netcdf_sync_all();
+    if (is_news(unflushed)) {
+        report_line("outgrow: warning: %s, so a run that resumes from this checkpoint finds it incomplete. Save after "
+                    "nc_enddef or nc_close has succeeded.",
+                    unflushed.text);
+    }
     struct buffer manifest = begin_manifest(NAMED);
     buffer_append_part(&manifest, NULL, 0);
     buffer_append_part(&manifest, NULL, 0);
@@ -98,11 +113,9 @@ static struct path_text find_obstacle(void) {
 }
 
 static bool is_hindered(void) {
-    static struct path_text last_named;
     struct path_text obstacle = find_obstacle();
-    if (obstacle.text[0] != '\0' && strcmp(obstacle.text, last_named.text) != 0) {
+    if (is_news(obstacle)) {
         report_line("outgrow: warning: no checkpoint can be saved as long as %s.", obstacle.text);
-        last_named = obstacle;
     }
     return obstacle.text[0] != '\0';
 }

@@ -73,6 +73,18 @@ static bool try_candidate(struct candidate candidate) {
     return all_agree(loading_prepare(candidate.generation, (int)recovered.manifest.ranks));
 }
 
+// Of the generations and the journals, since either may have been lost.
+static uint64_t newest_number(void) {
+    static const char *const prefixes[] = {GENERATION, UNDO};
+    uint64_t newest = 0;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        struct buffer numbers = store_list_all(settings.checkpoint_directory, prefixes[i]);
+        BUFFER_FOR_EACH(uint64_t, number, &numbers) { newest = max_size(newest, *number); }
+        buffer_free(&numbers);
+    }
+    return newest;
+}
+
 static void announce(uint64_t newest) {
     char when[32];
     struct tm calendar;
@@ -89,11 +101,13 @@ static bool prepare_directory(struct identity identity) {
     bool is_own = recovered.generation > 0 || (disk_load(owner.text, &saved) && saved.size == sizeof identity &&
                                                memcmp(saved.bytes, &identity, saved.size) == 0);
     buffer_free(&saved);
-    if (is_own && !store_is_settled() && !rollback_files(recovered.generation)) {
+    bool is_in_order = store_is_settled() && recovered.generation == newest_number();
+    if (is_own && !is_in_order && !rollback_files(recovered.generation)) {
         return false;
     }
     store_remove_from(GENERATION, recovered.generation + 1);
-    store_settle(store_is_settled() ? 0 : recovered.generation);
+    store_settle();
+    store_remove_from(UNDO, is_in_order ? 0 : recovered.generation); // files may have been edited since a run finished
     bool ready = store_add_journals(recovered.generation) &&
                  (recovered.generation > 0 || disk_save(owner.text, &identity, sizeof identity));
     if (!ready) {
@@ -116,7 +130,8 @@ bool recovery_run(struct identity identity) {
     if (!all_agree(sees_directory())) {
         return false;
     }
-    struct buffer generations = job.rank == 0 ? store_list(GENERATION) : (struct buffer){0};
+    struct buffer generations =
+        job.rank == 0 ? store_list_all(settings.checkpoint_directory, GENERATION) : (struct buffer){0};
     uint64_t newest =
         generations.size == 0 ? 0 : *(const uint64_t *)(generations.bytes + generations.size - sizeof newest);
     struct candidate candidate = {NONE_SAVED, 0, 0};

@@ -1,6 +1,7 @@
 #include "checkpoint/rollback.h"
 
 #include "base/checksum.h"
+#include "base/settings.h"
 #include "checkpoint/store.h"
 #include "io/journal.h"
 
@@ -98,14 +99,14 @@ static bool is_of_this_place(const char *journals) {
     return same;
 }
 
-static bool has_journal(uint64_t generation) {
-    struct path_text first = journal_path(&(struct step){.journal = generation});
-    bool exists = access(first.text, F_OK) == 0;
+static bool has_journal(uint64_t generation, uint64_t rank) {
+    struct path_text path = journal_path(&(struct step){.journal = generation, .rank = rank});
+    bool exists = access(path.text, F_OK) == 0;
     if (!exists) {
         report_line(
             "outgrow: error: %s is missing, so the program's files cannot be put back as they were. Make an empty one "
             "to resume with the files as they are.",
-            first.text);
+            path.text);
     }
     return exists;
 }
@@ -120,7 +121,10 @@ static bool list_journal(uint64_t journal, struct buffer *steps) {
                     mark.text);
     }
     size_t before = steps->size;
-    struct buffer ranks = disk_list(directory.text, "rank-");
+    struct buffer witnesses = store_list_all(directory.text, JOURNAL_WITNESS);
+    BUFFER_FOR_EACH(uint64_t, rank, &witnesses) { sound = sound && has_journal(journal, *rank); }
+    buffer_free(&witnesses);
+    struct buffer ranks = store_list_all(directory.text, "rank-");
     BUFFER_FOR_EACH(uint64_t, rank, &ranks) {
         sound = sound && list_steps((struct step){.journal = journal, .rank = *rank}, steps);
     }
@@ -188,13 +192,19 @@ static bool take_step(const struct step *step) {
 }
 
 bool rollback_files(uint64_t generation) {
-    struct buffer journals = store_list(UNDO);
+    bool sound = true;
+    struct buffer generations = store_list_all(settings.checkpoint_directory, GENERATION);
+    BUFFER_FOR_EACH(uint64_t, number, &generations) {
+        sound = sound && (*number < generation || has_journal(*number, 0));
+    }
+    buffer_free(&generations);
+    struct buffer journals = store_list_all(settings.checkpoint_directory, UNDO);
     struct buffer steps = {0};
-    bool sound = generation == 0 || has_journal(generation);
     BUFFER_FOR_EACH(uint64_t, journal, &journals) {
         sound = sound && (*journal < generation || list_journal(*journal, &steps));
     }
     if (sound) {
+        store_unsettle();
         store_remove_from(GENERATION, generation + 1); // whose files are about to be lost
     }
     if (steps.size > 0) {

@@ -144,5 +144,5 @@ void checkpoint_finish(int status) {
         return;
     }
     saving_sync_files();
-    is_named ? store_settle(0) : store_clear();
+    is_named ? store_settle() : store_clear();
 }

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #define DISCARDED "outgrow.discarded"
-// While the first exists, everything is as good as removed; with the second, the journals are.
+// While the first exists, everything is as good as removed; with the second, the newest generation needs no journal.
 #define FINISHED "outgrow.finished"
 #define SETTLED "outgrow.settled"
 
@@ -29,6 +29,14 @@ struct path_text store_data_path(const char *prefix, uint64_t number, int rank, 
 }
 
 struct buffer store_list(const char *prefix) { return disk_list(settings.checkpoint_directory, prefix); }
+
+struct buffer store_list_all(const char *directory, const char *prefix) {
+    struct buffer numbers = disk_list(directory, prefix);
+    if (errno != 0) {
+        fail("cannot read %s: %s. Mend that and start again.", directory, strerror(errno));
+    }
+    return numbers;
+}
 
 static bool sync_directory(void) { return disk_sync_path(settings.checkpoint_directory); }
 
@@ -75,10 +83,15 @@ static void mark(const char *name, bool present) {
     sync_directory();
 }
 
-void store_settle(uint64_t first) {
+void store_settle(void) {
     mark(SETTLED, true);
     store_remove_from(PARTIAL, 0);
-    store_remove_from(UNDO, first);
+}
+
+void store_unsettle(void) {
+    if (store_is_settled()) {
+        mark(SETTLED, false);
+    }
 }
 
 bool store_is_settled(void) { return has(SETTLED); }
@@ -164,9 +177,7 @@ bool store_add_journals(uint64_t number) {
                  disk_save(path_of("%s/rank-0", directory.text).text, "", 0) && disk_sync_path(directory.text) &&
                  sync_directory();
     int error = errno;
-    if (store_is_settled()) { // even without them, or the next run would take its files to be in order
-        mark(SETTLED, false);
-    }
+    store_unsettle(); // even without them, or the next run would take its files to be in order
     errno = error;
     return added;
 }

@@ -20,6 +20,9 @@ struct path_text store_data_path(const char *prefix, uint64_t number, int rank, 
 // Of uint64_t, ascending.
 struct buffer store_list(const char *prefix);
 
+// The same for any of its directories, before the program starts. It stops the run rather than miss an entry.
+struct buffer store_list_all(const char *directory, const char *prefix);
+
 // Makes the directory, makes its name absolute, and locks it for as long as this process lives. If it cannot, it
 // explains why.
 bool store_claim(char directory[PATH_MAX]);
@@ -33,9 +36,10 @@ bool store_publish(uint64_t number);
 // Removes those from `first` on, the newest first.
 void store_remove_from(const char *prefix, uint64_t first);
 
-// Says that the program's files need no putting back, and removes the journals from `first` on. That holds
-// until the next are added.
-void store_settle(uint64_t first);
+// Says that the program's files need no putting back for the newest generation. That holds until the next journals are
+// added, or it is taken back.
+void store_settle(void);
+void store_unsettle(void);
 bool store_is_settled(void);
 
 // Removes all that a run left.

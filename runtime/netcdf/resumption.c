@@ -14,6 +14,18 @@ struct saved_file {
     const char *place;
 };
 
+static const char *trouble_finishing(struct file *file) {
+    if (file->is_defining || file->new_variables.size > 0) {
+        return "is in define mode";
+    }
+    return sharing_end(file) == NC_NOERR ? NULL : "could not be written";
+}
+
+static struct path_text describe(const struct file *file, const char *trouble) {
+    return path_of("the netCDF file %s, opened at %s, %s", file->given_path,
+                   file->place != NULL ? file->place : "an unknown place", trouble);
+}
+
 static const char *trouble_with(struct file *file) {
     if (file->path == NULL) {
         return "is not a plain file";
@@ -21,11 +33,9 @@ static const char *trouble_with(struct file *file) {
     if (!file->writable) {
         return file_is_at(file, file->path) ? NULL : "has been moved while open";
     }
-    if (file->is_defining || file->new_variables.size > 0) {
-        return "is in define mode";
-    }
-    if (sharing_end(file) != NC_NOERR) {
-        return "could not be written";
+    const char *trouble = trouble_finishing(file);
+    if (trouble != NULL) {
+        return trouble;
     }
     return sharing_survives_reopening(file)
                ? NULL
@@ -40,8 +50,7 @@ struct path_text netcdf_obstacle(void) {
         for (struct file *file = file_next(NULL); file != NULL; file = file_next(file)) {
             const char *trouble = trouble_with(file);
             if (trouble != NULL) {
-                obstacle = path_of("the netCDF file %s, opened at %s, %s", file->given_path,
-                                   file->place != NULL ? file->place : "an unknown place", trouble);
+                obstacle = describe(file, trouble);
             }
         }
         call_leave_library();
@@ -115,12 +124,18 @@ void netcdf_restore(struct reader state) {
     call_leave_library();
 }
 
-void netcdf_sync_all(void) {
+struct path_text netcdf_sync_all(void) {
+    struct path_text failure = {""};
     call_enter_library();
     for (struct file *file = file_next(NULL); file != NULL; file = file_next(file)) {
-        if (file->writable && !file->is_defining && file->new_variables.size == 0 && sharing_end(file) == NC_NOERR) {
-            nc_sync(file->id);
+        const char *trouble = file->writable ? trouble_finishing(file) : NULL;
+        if (file->writable && trouble == NULL && nc_sync(file->id) != NC_NOERR) {
+            trouble = "could not be written";
+        }
+        if (trouble != NULL && file->path != NULL) {
+            failure = describe(file, trouble);
         }
     }
     call_leave_library();
+    return failure;
 }

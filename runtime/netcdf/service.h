@@ -37,8 +37,8 @@ bool netcdf_set_aside(struct buffer *state);
 void netcdf_take_up(void);
 void netcdf_restore(struct reader state);
 
-// For a checkpoint of marked data: makes the files whole that are not in define mode.
-void netcdf_sync_all(void);
+// For a checkpoint of marked data: makes the files whole. Tells of one that cannot be, and is empty if all are.
+struct path_text netcdf_sync_all(void);
 
 #else
 
@@ -50,7 +50,7 @@ static inline bool netcdf_close_all(void) { return false; }
 static inline struct path_text netcdf_obstacle(void) { return (struct path_text){""}; }
 static inline bool netcdf_set_aside(struct buffer *state) { return state != NULL; }
 static inline void netcdf_take_up(void) {}
-static inline void netcdf_sync_all(void) {}
+static inline struct path_text netcdf_sync_all(void) { return (struct path_text){""}; }
 static inline void netcdf_restore(struct reader state) { (void)state; }
 
 #endif

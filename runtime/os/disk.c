@@ -134,22 +134,29 @@ static int ascending(const void *one, const void *other) {
     return (*(const uint64_t *)one > *(const uint64_t *)other) - (*(const uint64_t *)one < *(const uint64_t *)other);
 }
 
+static const struct dirent *next_entry(DIR *listing) {
+    errno = 0;
+    return readdir(listing);
+}
+
 struct buffer disk_list(const char *directory, const char *prefix) {
     struct buffer numbers = {0};
     size_t length = strlen(prefix);
     DIR *listing = opendir(directory);
-    for (const struct dirent *entry = NULL; listing != NULL && (entry = readdir(listing)) != NULL;) {
+    for (const struct dirent *entry = NULL; listing != NULL && (entry = next_entry(listing)) != NULL;) {
         char *end = NULL;
         if (strncmp(entry->d_name, prefix, length) == 0 && isdigit((unsigned char)entry->d_name[length])) {
             uint64_t number = strtoull(entry->d_name + length, &end, 10);
             buffer_append(&numbers, &number, *end == '\0' ? sizeof number : 0);
         }
     }
+    int error = errno;
     if (listing != NULL) {
         closedir(listing);
     }
     if (numbers.size > 0) {
         qsort(numbers.bytes, BUFFER_COUNT(&numbers, uint64_t), sizeof(uint64_t), ascending);
     }
+    errno = error;
     return numbers;
 }

@@ -48,5 +48,6 @@ bool disk_rename(const char *from, const char *to);
 bool disk_remove(const char *path);
 void disk_remove_all(const char *directory);
 
-// The numbers, of uint64_t and ascending, of those entries whose name is the prefix and a number.
+// The numbers, of uint64_t and ascending, of those entries whose name is the prefix and a number. errno is 0
+// if all could be read.
 struct buffer disk_list(const char *directory, const char *prefix);

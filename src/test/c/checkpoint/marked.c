@@ -57,6 +57,11 @@ static void change_mind(double *field, struct node *nodes) {
     (void)field, (void)nodes;
 }
 
+static void tell(const char *event) {
+    printf("%s %d\n", event, step);
+    fflush(stdout);
+}
+
 int main(int count, char **arguments) {
     int steps = count == 3 ? (int)strtol(arguments[2], NULL, 0) : 0;
 #ifdef REBUILT
@@ -75,6 +80,7 @@ int main(int count, char **arguments) {
     for (int i = 0; outgrow_first_run() && i < 5; i++) {
         nodes[i].next = &nodes[1 + (i % 4)];
     }
+    tell("from");
     while (step < steps && strcmp(arguments[1], "forks") == 0) {
         change_mind(field, nodes);
         outgrow_begin();
@@ -84,6 +90,7 @@ int main(int count, char **arguments) {
         if (outgrow_commit() != 0) {
             return 4;
         }
+        tell("committed");
     }
 #pragma omp parallel
     while (step < steps) {

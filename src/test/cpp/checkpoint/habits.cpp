@@ -157,6 +157,7 @@ void markedOutput() {
     static size_t step;
     OUTGROW_PERSIST(step);
     std::ofstream log("log", std::ios::app);
+    std::wofstream wide("wide", std::ios::app);
     int file = 0;
     int status = outgrow_first_run() ? nc_create("steps.nc", NC_NETCDF4, &file) : nc_open("steps.nc", NC_WRITE, &file);
     if (outgrow_first_run()) {
@@ -167,6 +168,7 @@ void markedOutput() {
     while (step < 6) {
         int value = static_cast<int>(step);
         status |= nc_put_var1_int(file, 0, &step, &value);
+        wide << step << L'\n';
         log << step++ << '\n';
         if (step == 3) {
             save();

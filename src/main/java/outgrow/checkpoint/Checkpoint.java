@@ -17,24 +17,34 @@ import outgrow.driver.Environment;
 /** A directory of generations. Nothing here changes it, so a run may be using it. */
 public record Checkpoint(Path directory) {
     private static final String PREFIX = "generation-";
+    private static final String UNDO = "undo-";
+    private static final String JOURNAL = "rank-";
 
     /** Oldest first. */
     private List<Long> numbers() throws IOException {
         if (!Files.isDirectory(directory)) {
             throw Failure.misuse(directory + " is not a directory", "Name the one that OUTGROW_CHECKPOINT did.");
         }
-        try (Stream<Path> entries = Files.list(directory)) {
-            List<Long> numbers = entries.map(entry -> entry.getFileName().toString())
-                    .filter(name -> name.matches(PREFIX + "\\d{1,18}"))
-                    .map(name -> Long.valueOf(name.substring(PREFIX.length())))
+        List<Long> numbers = numbersIn(directory, PREFIX);
+        if (numbers.isEmpty()) {
+            throw Failure.of(
+                    directory + " has no checkpoint",
+                    "A run that has finished leaves none, unless it marked data. Check the directory's name.");
+        }
+        return numbers;
+    }
+
+    /** Of the entries whose name is that pattern and a number, ascending. */
+    private static List<Long> numbersIn(Path parent, String prefix) throws IOException {
+        try (Stream<Path> entries = Files.list(parent)) {
+            return entries.map(entry -> entry.getFileName().toString())
+                    .filter(name -> name.matches(prefix + "\\d{1,18}"))
+                    .map(name -> Long.valueOf(name.replaceFirst(prefix, "")))
+                    .distinct()
                     .sorted()
                     .toList();
-            if (numbers.isEmpty()) {
-                throw Failure.of(
-                        directory + " has no checkpoint",
-                        "A run that has finished leaves none, unless it marked data. Check the directory's name.");
-            }
-            return numbers;
+        } catch (IOException e) {
+            throw Damage.of(parent, e);
         }
     }
 
@@ -74,14 +84,20 @@ public record Checkpoint(Path directory) {
         });
     }
 
-    /** A run that has finished needs none. Otherwise rank 0 has one for the newest generation. */
+    /** A generation needs the journals from its own on, unless it is the last of a run that has finished. */
     private void checkJournals(Generation generation) throws IOException {
-        Path journals = directory.resolve("undo-" + generation.number());
-        for (int rank = 0; rank < generation.ranks() && !Files.exists(directory.resolve("outgrow.settled")); rank++) {
-            Path journal = journals.resolve("rank-" + rank);
-            if (Files.exists(journal)
-                    || (rank == 0 && generation.number() == numbers().getLast())) {
-                Journal.check(journal);
+        if (generation.number() == numbers().getLast()) {
+            if (Files.exists(directory.resolve("outgrow.settled"))) {
+                return;
+            }
+            Journal.check(directory.resolve(UNDO + generation.number()).resolve(JOURNAL + 0));
+        }
+        for (long number : numbersIn(directory, UNDO)) {
+            if (number >= generation.number()) {
+                Path journals = directory.resolve(UNDO + number);
+                for (long rank : numbersIn(journals, "(?:" + JOURNAL + "|witness-)")) {
+                    Journal.check(journals.resolve(JOURNAL + rank));
+                }
             }
         }
     }

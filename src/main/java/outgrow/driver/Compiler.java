@@ -24,7 +24,9 @@ public final class Compiler {
 
     private static final String FORTRAN_NETCDF = "-lnetcdff";
 
-    private static final String OPEN_FILEBUF = "_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode";
+    /** For characters of type c or w. */
+    private static final String OPEN_FILEBUF =
+            "_ZNSt13basic_filebufI%1$sSt11char_traitsI%1$sEE4openEPKcSt13_Ios_Openmode";
 
     /** Flags that would write files, hide names and paths, or stop at a warning. */
     private static final String UNWANTED_AGAIN =
@@ -149,8 +151,11 @@ public final class Compiler {
             inputs.addAll(flang.runtimeFlags());
         }
         if (arguments.has("-static-libstdc++")) {
-            // The runtime wraps this function, which it can only if the library is shared. The first definition wins.
-            inputs.addAll(List.of("-Wl,--undefined=" + OPEN_FILEBUF, "-l:libstdc++.a"));
+            // The runtime wraps these functions, which it can only if the library is shared. The first definition wins.
+            inputs.addAll(List.of(
+                    "-Wl,--undefined=" + OPEN_FILEBUF.formatted("c"),
+                    "-Wl,--undefined=" + OPEN_FILEBUF.formatted("w"),
+                    "-l:libstdc++.a"));
         }
         NetcdfLink netcdfLink = new NetcdfLink(inputs);
         Optional<Netcdf> layer =

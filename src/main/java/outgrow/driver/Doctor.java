@@ -58,7 +58,9 @@ public final class Doctor {
         doctor.show("libclang", doctor::libclang);
         doctor.show("mpicc", () -> Mpi.find(environment).wrapper().toString());
         Optional<Path> srun = Launcher.srun(environment);
-        doctor.show(srun.isPresent() ? "srun" : "mpirun", () -> srun.map(Path::toString).orElseGet(doctor::mpirun));
+        doctor.show(
+                srun.isPresent() ? "srun" : "mpirun",
+                () -> srun.map(Path::toString).orElseGet(doctor::mpirun));
         doctor.show("netCDF", doctor::netcdf);
         doctor.show("cache", () -> environment.cache().toString());
         if (doctor.healthy) {

@@ -196,6 +196,49 @@ class AutomaticCheckpointTest {
         assertThat(save(growing.with("SUCCEED", 1)).expectSuccess()).isEqualTo("after 1\nafter 2\n" + sumOf(growing));
     }
 
+    @Test
+    void aJournalThatFindsNoRoomIsNotTrusted() {
+        shell().write("main.c", """
+                #include <outgrow.h>
+                #include <signal.h>
+                #include <stdio.h>
+                #include <stdlib.h>
+                int main(void) {
+                    signal(SIGXFSZ, SIG_IGN);
+                    outgrow_checkpoint();
+                    fclose(fopen("large", "w"));
+                    return getenv("SUCCEED") ? 0 : 5;
+                }""");
+        shell().outgrow("cc", "main.c").expectSuccess();
+        shell().run("truncate", "--size=20M", "large").expectSuccess();
+        assertThat(shell().run("prlimit", "--fsize=" + 12 * MIB, "./a.out").err())
+                .contains("cannot keep in");
+        Outcome refused = shell().with("SUCCEED", 1).run("./a.out");
+        assertThat(refused.err()).containsPattern("Remove .*undo-1/incomplete");
+        refused.expectStatus(1);
+        shell().run("rm", "saved/undo-1/incomplete").expectSuccess();
+        shell().with("SUCCEED", 1).run("./a.out").expectSuccess();
+    }
+
+    @Test
+    void sigtermWithoutRoomForACheckpointHasAnotherStatus() {
+        shell().write("main.c", """
+                #include <outgrow.h>
+                #include <signal.h>
+                #include <stdlib.h>
+                long noise[1 << 22];
+                int main(void) {
+                    signal(SIGXFSZ, SIG_IGN);
+                    for (int i = 0; i < 1 << 22; i++) noise[i] = lrand48() << 32 | lrand48();
+                    raise(SIGTERM);
+                    for (;;) outgrow_checkpoint_if_due();
+                }""");
+        shell().outgrow("cc", "main.c").expectSuccess();
+        Outcome outcome = shell().run("prlimit", "--fsize=" + 12 * MIB, "./a.out");
+        assertThat(outcome.err()).contains("without a new checkpoint");
+        outcome.expectStatus(143);
+    }
+
     @ParameterizedTest
     @CsvSource({"OUTGROW_MEMORY, ''", "OUTGROW_MEMORY, 80M", "OUTGROW_LOCAL_STORAGE, ."})
     void onlyChangesAreWrittenAndRepeatsAreCompressed(String setting, String value) {

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import outgrow.testing.Outcome;
 import outgrow.testing.Shell;
@@ -29,6 +31,8 @@ final class CrashTrial {
     private static final List<String> CALLS =
             List.of("fsync", "fsync", "pwrite", "pread", "ftruncate", "rename", "link", "unlinkat");
 
+    private static final Pattern EVENT = Pattern.compile("(?:from|committed) (\\d+)\n");
+
     private final Random dice;
     private final Path directory;
     private final Subject subject;
@@ -36,6 +40,7 @@ final class CrashTrial {
     private final int team;
     private final List<Object> arguments = new ArrayList<>();
     private final List<String> story = new ArrayList<>();
+    private int durableStep;
 
     CrashTrial(long seed, Path directory) {
         this.dice = new Random(new Random(seed).nextLong());
@@ -83,7 +88,17 @@ final class CrashTrial {
         Outcome outcome =
                 shell.mpirun(ranks, "env", "LD_PRELOAD=" + crashLibrary(), settings, subject.distributed(), arguments);
         story.add("status " + outcome.status() + "\n" + outcome.err());
+        checkDurability(outcome);
         return outcome;
+    }
+
+    /** A lost commit would be computed again, so the final files cannot show one. */
+    private void checkDurability(Outcome outcome) {
+        for (MatchResult event : EVENT.matcher(outcome.out()).results().toList()) {
+            int step = Integer.parseInt(event.group(1));
+            assertThat(step).as("%s", story).isGreaterThanOrEqualTo(durableStep);
+            durableStep = step;
+        }
     }
 
     /** Returns how often the run was killed. */

@@ -173,10 +173,13 @@ class HabitsTest {
     @Test
     void aStaticCxxLibraryOpensFiles() {
         Shell shell = in("ours");
-        shell.write("main.cpp", "#include <fstream>\nint main() { std::ofstream(\"out\") << 7; }");
+        shell.write(
+                "main.cpp",
+                "#include <fstream>\nint main() { std::ofstream(\"out\") << 7; std::wofstream(\"wide\") << 8; }");
         shell.outgrow("c++", "-O2", "-static-libstdc++", "main.cpp").expectSuccess();
         shell.run("./a.out").expectSuccess();
         assertThat(shell.directory().resolve("out")).hasContent("7");
+        assertThat(shell.directory().resolve("wide")).hasContent("8");
     }
 
     @Test
@@ -195,6 +198,52 @@ class HabitsTest {
         assertThat(in("ours").outgrow("checkpoint", "check", "saved").out()).contains("rank-0 is missing");
         assertThat(in("ours").run(habits().distributed(), "descriptors").err()).contains("rank-0 is missing");
         assertThat(Files.readString(directory.resolve("ours/log"))).isEqualTo("once\n");
+    }
+
+    @Test
+    void anotherRanksMissingJournalIsRefused() {
+        Shell shell = in("ours").with("OUTGROW_NETCDF_SMALL", "16K").with("OUTGROW_TEAM", 2);
+        shell.write("main.c", """
+                #include <netcdf.h>
+                #include <outgrow.h>
+                #include <stdlib.h>
+                int values[1 << 20];
+                int main(void) {
+                    int file, dimension, status = nc_create("out.nc", 0, &file);
+                    status |= nc_def_dim(file, "x", 1 << 20, &dimension) | nc_def_var(file, "v", NC_INT, 1, &dimension, 0);
+                    status |= nc_enddef(file);
+                    outgrow_checkpoint();
+                #pragma omp parallel for
+                    for (int i = 0; i < 1 << 20; i++) values[i] = i;
+                    status |= nc_put_var_int(file, 0, values) | nc_close(file);
+                    return status ? 1 : getenv("DIE") ? 137 : 0;
+                }""");
+        shell.outgrow("cc", "main.c", "-lnetcdf").expectSuccess();
+        shell.with("DIE", 1).mpirun(2, "./a.out").expectStatus(KILLED);
+        shell.run("mv", "saved/undo-1/rank-1", "aside").expectSuccess();
+        assertThat(shell.outgrow("checkpoint", "check", "saved").out()).contains("rank-1 is missing");
+        Outcome refused = shell.run("./a.out");
+        assertThat(refused.err()).contains("rank-1 is missing");
+        refused.expectStatus(1);
+        shell.run("mv", "aside", "saved/undo-1/rank-1").expectSuccess();
+        shell.run("./a.out").expectSuccess();
+    }
+
+    @Test
+    void aFileInDefineModeIsNamedWhenMarkedDataIsSaved() {
+        Shell shell = in("ours");
+        shell.write("main.c", """
+                #include <netcdf.h>
+                #include <outgrow.h>
+                int main(void) {
+                    int file, status = nc_create("out.nc", 0, &file);
+                    OUTGROW_PERSIST(status);
+                    outgrow_checkpoint();
+                    outgrow_checkpoint();
+                    return status;
+                }""");
+        shell.outgrow("cc", "main.c", "-lnetcdf").expectSuccess();
+        assertThat(shell.run("./a.out").err()).containsOnlyOnce("main.c:4, is in define mode");
     }
 
     @Test

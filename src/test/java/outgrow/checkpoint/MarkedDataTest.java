@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,87 @@ class MarkedDataTest {
         shell().mpirun(3, "./a.out", "region", 50).expectSuccess();
         assertResultOf(50);
         assertThat(directory.resolve("appended.txt")).hasSameTextualContentAs(directory.resolve("stock/appended.txt"));
+    }
+
+    /** Leaves generation 1 at step 3, and generation 2 at step 6. */
+    private Path finishTwice() {
+        Path program = Subject.of(MARKED).distributed();
+        shell().mpirun(2, program, "region", 3).expectSuccess();
+        shell().mpirun(2, program, "region", 6).expectSuccess();
+        return program;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"generation-2/index-0", "generation-2"})
+    void fallingBackAfterAFinishedRunPutsItsFilesBack(String lost) throws IOException {
+        Path program = finishTwice();
+        CrashTrial.remove(directory.resolve("saved").resolve(lost));
+        assertThat(shell().mpirun(2, program, "region", 6).expectSuccess()).startsWith("from 3\n");
+        assertResultOf(6);
+        assertThat(directory.resolve("appended.txt")).hasSameTextualContentAs(directory.resolve("stock/appended.txt"));
+    }
+
+    @Test
+    void filesMayBeEditedAfterAFinishedRun() {
+        Path program = finishTwice();
+        Path edited = shell().write("appended.txt", "edited\n");
+        shell().run(program, "region", 7).expectSuccess();
+        assertThat(edited).hasContent("edited\nstep 7");
+    }
+
+    @Test
+    void fallingBackNeedsTheLaterJournalsToo() throws IOException {
+        Path program = finishTwice();
+        CrashTrial.remove(directory.resolve("saved/generation-2/index-0"));
+        CrashTrial.remove(directory.resolve("saved/undo-2"));
+        Outcome outcome = shell().run(program, "region", 6);
+        assertThat(outcome.err()).contains("undo-2/rank-0 is missing");
+        outcome.expectStatus(1);
+    }
+
+    /** A link to itself stands for a file server that fails for a while. */
+    @ParameterizedTest
+    @ValueSource(strings = {"manifest", "index-1", "data-0-2"})
+    void aFailureToReadLosesNoGeneration(String name) throws IOException {
+        Path program = finishTwice();
+        Path file = directory.resolve("saved/generation-2").resolve(name);
+        Path aside = Files.move(file, directory.resolve("aside"));
+        Files.createSymbolicLink(file, file);
+        Outcome outcome = shell().mpirun(2, program, "region", 7);
+        assertThat(outcome.err()).containsPattern("cannot read .*" + name);
+        outcome.expectStatus(1);
+        Files.move(aside, file, StandardCopyOption.REPLACE_EXISTING);
+        assertThat(shell().run(program, "region", 7).expectSuccess()).startsWith("from 6\n");
+    }
+
+    @Test
+    void journalsThatCannotBeListedAreNotTakenForNone() throws IOException {
+        Path program = finishTwice();
+        Path journals = directory.resolve("saved/undo-3");
+        Files.createSymbolicLink(journals, journals);
+        Outcome outcome = shell().run(program, "region", 7);
+        assertThat(outcome.err()).containsPattern("cannot read .*undo-3");
+        outcome.expectStatus(1);
+    }
+
+    /** The limit on a file's size stands for the disk. */
+    @Test
+    void aCommitThatCannotBeWrittenSaysSo() {
+        shell().write("main.c", """
+                #include <outgrow.h>
+                #include <signal.h>
+                #include <stdlib.h>
+                long noise[1 << 22];
+                int main(void) {
+                    signal(SIGXFSZ, SIG_IGN);
+                    OUTGROW_PERSIST(noise);
+                    outgrow_begin();
+                    for (int i = 0; i < 1 << 22; i++) noise[i] = lrand48() << 32 | lrand48();
+                    return outgrow_commit() == -1 ? 4 : 0;
+                }""");
+        shell().outgrow("cc", "main.c").expectSuccess();
+        shell().run("prlimit", "--fsize=" + (12 << 20), "./a.out").expectStatus(4);
+        shell().run("./a.out").expectSuccess();
     }
 
     @Test
