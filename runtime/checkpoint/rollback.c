@@ -104,8 +104,8 @@ static bool has_journal(uint64_t generation, uint64_t rank) {
     bool exists = access(path.text, F_OK) == 0;
     if (!exists) {
         report_line(
-            "outgrow: error: %s is missing, so the program's files cannot be put back as they were. Make an empty one "
-            "to resume with the files as they are.",
+            "outgrow: error: %s is missing, so the program's files cannot be put back as they were. Make an empty one, "
+            "with its directory, to resume with the files as they are.",
             path.text);
     }
     return exists;

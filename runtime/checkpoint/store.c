@@ -86,15 +86,24 @@ static void mark(const char *name, bool present) {
 void store_settle(void) {
     mark(SETTLED, true);
     store_remove_from(PARTIAL, 0);
-}
-
-void store_unsettle(void) {
-    if (store_is_settled()) {
-        mark(SETTLED, false);
+    if (!has(SETTLED)) {
+        store_remove_from(UNDO, 0); // the next run would take them for a crash's; now it misses them, and says so
     }
 }
 
-bool store_is_settled(void) { return has(SETTLED); }
+void store_unsettle(void) {
+    if (disk_remove(entry(SETTLED).text)) {
+        sync_directory();
+    }
+}
+
+bool store_is_settled(void) {
+    bool is_settled = has(SETTLED);
+    if (!is_settled && errno != ENOENT) {
+        fail("cannot read %s: %s. Mend that and start again.", entry(SETTLED).text, strerror(errno));
+    }
+    return is_settled;
+}
 
 void store_clear(void) {
     mark(FINISHED, true);

@@ -9,7 +9,7 @@
 // A file among the journals, with the working directory of their run.
 #define JOURNAL_PLACE "directory"
 
-// With a rank's number, an empty file that is made before its first record, so that the journal would be missed.
+// With a rank's number, an empty file that is made after its journal, so that the journal would be missed.
 #define JOURNAL_WITNESS "witness-"
 
 // Its presence among the journals says that one of them lacks something.

@@ -44,14 +44,10 @@ static bool open_journal(void) {
             return false;
         }
         (void)!fallocate(journal, FALLOC_FL_KEEP_SIZE, 0, RESERVED_BYTES);
+        disk_close(
+            disk_open(path_of("%s/" JOURNAL_WITNESS "%d", journal_directory.text, job.rank).text, O_WRONLY | O_CREAT));
     }
     return true;
-}
-
-static bool leave_witness(void) {
-    return journal_size > 0 ||
-           (disk_save(path_of("%s/" JOURNAL_WITNESS "%d", journal_directory.text, job.rank).text, "", 0) &&
-            disk_sync_path(journal_directory.text));
 }
 
 static void give_up(const char *path) {
@@ -83,8 +79,7 @@ static void append(struct record record, const char *path, int source) {
     bool written = read_contents(&record, path, source, buffer_extend(&all, record.data_bytes));
     size_t checked = offsetof(struct record, kind);
     BUFFER_ITEMS(&all, struct record)->checksum = checksum(all.bytes + checked, all.size - checked);
-    written = written && open_journal() && leave_witness() && disk_write(journal, all.bytes, all.size, journal_size) &&
-              disk_sync(journal);
+    written = written && open_journal() && disk_write(journal, all.bytes, all.size, journal_size) && disk_sync(journal);
     journal_size += (off_t)all.size;
     if (!written) {
         give_up(path);

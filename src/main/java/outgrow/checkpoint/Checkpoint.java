@@ -80,8 +80,14 @@ public record Checkpoint(Path directory) {
                 piece.storedBytes();
             }
             checkJournals(generation);
-            return "whole";
+            return generation.number() == numbers().getLast() || Files.exists(firstJournal(generation))
+                    ? "whole"
+                    : "whole, but without the journal that falling back to it needs";
         });
+    }
+
+    private Path firstJournal(Generation generation) {
+        return directory.resolve(UNDO + generation.number()).resolve(JOURNAL + 0);
     }
 
     /** A generation needs the journals from its own on, unless it is the last of a run that has finished. */
@@ -90,7 +96,7 @@ public record Checkpoint(Path directory) {
             if (Files.exists(directory.resolve("outgrow.settled"))) {
                 return;
             }
-            Journal.check(directory.resolve(UNDO + generation.number()).resolve(JOURNAL + 0));
+            Journal.check(firstJournal(generation));
         }
         for (long number : numbersIn(directory, UNDO)) {
             if (number >= generation.number()) {

@@ -206,6 +206,7 @@ class AutomaticCheckpointTest {
                 int main(void) {
                     signal(SIGXFSZ, SIG_IGN);
                     outgrow_checkpoint();
+                    fclose(fopen("large", "r"));
                     fclose(fopen("large", "w"));
                     return getenv("SUCCEED") ? 0 : 5;
                 }""");

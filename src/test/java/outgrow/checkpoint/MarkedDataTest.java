@@ -72,6 +72,13 @@ class MarkedDataTest {
     }
 
     @Test
+    void theCheckTellsOfAGenerationThatCannotBeFallenBackTo() {
+        shell().run("cp", "-r", SAMPLE, "saved").expectSuccess();
+        assertThat(shell().outgrow("checkpoint", "check", "saved").expectSuccess())
+                .contains("generation 1: whole, but without the journal", "generation 2: whole\n");
+    }
+
+    @Test
     void fallingBackNeedsTheLaterJournalsToo() throws IOException {
         Path program = finishTwice();
         CrashTrial.remove(directory.resolve("saved/generation-2/index-0"));
@@ -96,19 +103,21 @@ class MarkedDataTest {
         assertThat(shell().run(program, "region", 7).expectSuccess()).startsWith("from 6\n");
     }
 
-    @Test
-    void journalsThatCannotBeListedAreNotTakenForNone() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"undo-3", "outgrow.settled"})
+    void whatCannotBeReadIsNotTakenForAbsent(String name) throws IOException {
         Path program = finishTwice();
-        Path journals = directory.resolve("saved/undo-3");
-        Files.createSymbolicLink(journals, journals);
+        Path entry = directory.resolve("saved").resolve(name);
+        Files.deleteIfExists(entry);
+        Files.createSymbolicLink(entry, entry);
         Outcome outcome = shell().run(program, "region", 7);
-        assertThat(outcome.err()).containsPattern("cannot read .*undo-3");
+        assertThat(outcome.err()).containsPattern("cannot read .*" + name);
         outcome.expectStatus(1);
     }
 
     /** The limit on a file's size stands for the disk. */
     @Test
-    void aCommitThatCannotBeWrittenSaysSo() {
+    void aCommitIsOnTheDiskOrSaysThatItIsNot() {
         shell().write("main.c", """
                 #include <outgrow.h>
                 #include <signal.h>
@@ -117,12 +126,14 @@ class MarkedDataTest {
                 int main(void) {
                     signal(SIGXFSZ, SIG_IGN);
                     OUTGROW_PERSIST(noise);
+                    if (!outgrow_first_run()) return noise[12345] == 0;
                     outgrow_begin();
                     for (int i = 0; i < 1 << 22; i++) noise[i] = lrand48() << 32 | lrand48();
-                    return outgrow_commit() == -1 ? 4 : 0;
+                    return outgrow_commit() == -1 ? 4 : raise(SIGKILL);
                 }""");
         shell().outgrow("cc", "main.c").expectSuccess();
         shell().run("prlimit", "--fsize=" + (12 << 20), "./a.out").expectStatus(4);
+        shell().run("./a.out").expectStatus(128 + 9);
         shell().run("./a.out").expectSuccess();
     }
 
