@@ -120,6 +120,7 @@ static void list_as_free(struct heap *heap, uintptr_t object, size_t size) {
 
 static void reclaim_empty_slabs(struct heap *heap, struct size_class *state, size_t size) {
     // Or the newest slab of every size that was ever wanted would stay.
+    heap->idle_bytes -= range_length(state->slab);
     for (size_t i = range_length(state->slab) / size; i > 0; i--) {
         list_as_free(heap, state->slab.start + ((i - 1) * size), size);
     }
@@ -174,24 +175,32 @@ static struct allocation take_run(struct heap *heap, size_t bytes, size_t alignm
     return (struct allocation){(void *)start, !gap.stale};
 }
 
+// All of a new slab counts as idle: if it comes from a stale gap, it holds memory before any of it is used.
+static bool add_slab(struct heap *heap, size_t class) {
+    size_t size = size_of_class(class);
+    size_t bytes = slab_bytes(size);
+    uintptr_t slab = (uintptr_t)take_run(heap, bytes, PAGE_BYTES).address;
+    if (slab == 0) {
+        return false;
+    }
+    for (size_t place = 0; place < bytes / PAGE_BYTES; place++) {
+        tag_of(heap, slab)[place] = (uint32_t)(class << TAG_CLASS_SHIFT | place << TAG_PLACE_SHIFT);
+    }
+    heap->classes[class].slab = (struct range){slab, slab + (bytes / size * size)};
+    heap->idle_bytes += range_length(heap->classes[class].slab);
+    return true;
+}
+
 static void *take_small(struct heap *heap, size_t class) {
     struct size_class *state = &heap->classes[class];
     size_t size = size_of_class(class);
-    if (state->freed.count > 0) {
-        heap->idle_bytes -= size;
-        heap->idle_bytes_left = min_size(heap->idle_bytes_left, heap->idle_bytes);
-        return (void *)((uintptr_t *)state->freed.items)[--state->freed.count];
+    if (state->freed.count == 0 && range_length(state->slab) == 0 && !add_slab(heap, class)) {
+        return NULL;
     }
-    if (range_length(state->slab) < size) {
-        size_t bytes = slab_bytes(size);
-        uintptr_t slab = (uintptr_t)take_run(heap, bytes, PAGE_BYTES).address;
-        if (slab == 0) {
-            return NULL;
-        }
-        for (size_t place = 0; place < bytes / PAGE_BYTES; place++) {
-            tag_of(heap, slab)[place] = (uint32_t)(class << TAG_CLASS_SHIFT | place << TAG_PLACE_SHIFT);
-        }
-        state->slab = (struct range){slab, slab + bytes};
+    heap->idle_bytes -= size;
+    heap->idle_bytes_left = min_size(heap->idle_bytes_left, heap->idle_bytes);
+    if (state->freed.count > 0) {
+        return (void *)((uintptr_t *)state->freed.items)[--state->freed.count];
     }
     state->slab.start += size;
     return (void *)(state->slab.start - size);

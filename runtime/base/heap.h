@@ -28,7 +28,7 @@ struct heap {
     struct range addresses;
     uint32_t *page_tags;
     uint16_t *free_counts;              // by a slab's first page; all zeros except while slabs are being reclaimed
-    size_t idle_bytes, idle_bytes_left; // in freed small objects: now, and at the least since the last reclaiming
+    size_t idle_bytes, idle_bytes_left; // in slabs, and not in use: now, and at the least since the last reclaiming
     struct heap_list gaps;              // the free page runs, by address
     struct size_class classes[HEAP_SIZE_CLASSES];
     _Atomic size_t live_bytes;

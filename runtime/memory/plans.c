@@ -7,6 +7,8 @@
 enum { TABLE_BITS = 13, PAGES_LEARNT_IN_A_VISIT = 384, MOST_RUNS = 2048 };
 // Nothing shows that a page in a plan is no longer used, so a plan is learnt afresh now and then.
 enum { VISITS_IN_A_LIFE = 512 };
+// Nor does anything show that a whole plan is no longer used, as when its arrays have been freed.
+#define MOST_BYTES (8 * MIB)
 
 struct plan {
     uint64_t key;
@@ -17,8 +19,24 @@ struct plan {
 PER_THREAD struct plan_visit plan_visit;
 
 static struct plan table[1 << TABLE_BITS];
+static size_t held_bytes;
 
 static struct plan *slot_of(uint64_t key) { return &table[key >> (64 - TABLE_BITS)]; }
+
+static void forget(struct plan *plan) {
+    held_bytes -= plan->read.capacity + plan->written.capacity;
+    buffer_free(&plan->read);
+    buffer_free(&plan->written);
+    *plan = (struct plan){0};
+}
+
+// In the table's order, which is random. Forgetting the oldest would spare no plan of a cycle that is too long.
+static void make_room(void) {
+    static size_t next;
+    while (held_bytes > MOST_BYTES) {
+        forget(&table[next++ % COUNT_OF(table)]);
+    }
+}
 
 static void add_wishes(struct buffer *wishes, struct buffer *set, struct wish wish) {
     range_set_normalise(set, 1);
@@ -38,12 +56,12 @@ static void begin_visit(uintptr_t first_miss) {
     uint64_t key =
         plans_digest(plans_digest(0, plan_visit.place), plan_visit.footprint != 0 ? plan_visit.footprint : first_miss) |
         1;
+    make_room();
     struct plan *plan = slot_of(key);
     bool known = plan->key == key;
     if (!known || ++plan->visits == VISITS_IN_A_LIFE) {
-        buffer_free(&plan->read);
-        buffer_free(&plan->written);
-        *plan = (struct plan){.key = key};
+        forget(plan);
+        plan->key = key;
     }
     plan_visit.key = key;
     plan_visit.pages_to_learn = known ? PAGES_LEARNT_IN_A_VISIT : 0;
@@ -63,6 +81,8 @@ bool plans_note_miss(uintptr_t number, bool writing) {
         return false;
     }
     plan_visit.pages_to_learn--;
+    size_t old_capacity = set->capacity;
     range_set_add(set, (struct range){number, number + 1}, 1);
+    held_bytes += set->capacity - old_capacity;
     return true;
 }

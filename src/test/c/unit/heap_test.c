@@ -89,6 +89,15 @@ static void slabs_that_were_never_full_serve_others_too(void) {
     CHECK(heap.live_bytes == MIB);
 }
 
+// Like a library's scratch arrays. A slab of each size would come to 24 MiB.
+static void one_object_at_a_time_takes_little(void) {
+    heap_init(&heap, ADDRESSES);
+    for (int round = 0; round < 20000; round++) {
+        CHECK(heap_free(&heap, heap_allocate(&heap, 1 + random_below(HEAP_SMALL_LIMIT), 16).address));
+        CHECK(heap.live_bytes + heap.stale_bytes < 11 * MIB);
+    }
+}
+
 static void bad_frees_are_noticed(void) {
     heap_init(&heap, ADDRESSES);
     for (size_t size = 48; size < 10 * MIB; size *= 10) {
@@ -104,6 +113,7 @@ int main(void) {
     freed_pages_are_reused_and_known_to_be_stale();
     empty_slabs_serve_other_sizes();
     slabs_that_were_never_full_serve_others_too();
+    one_object_at_a_time_takes_little();
     bad_frees_are_noticed();
     return 0;
 }

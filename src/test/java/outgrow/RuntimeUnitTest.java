@@ -22,6 +22,7 @@ class RuntimeUnitTest {
         "settings, base/settings.c base/counter_choice.c base/rules.c base/sizes.c",
         "diff, memory/diff.c",
         "range_set, memory/range_set.c base/buffer.c",
+        "plans, memory/plans.c memory/range_set.c base/buffer.c",
         "evaluation, memory/evaluation.c memory/range_set.c base/buffer.c",
         "undo, io/undo.c os/disk.c memory/range_set.c base/buffer.c",
         "schedule, openmp/schedule.c"
