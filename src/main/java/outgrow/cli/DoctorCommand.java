@@ -2,11 +2,11 @@ package outgrow.cli;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import outgrow.driver.Doctor;
 import outgrow.driver.Environment;
+import outgrow.driver.Hosts;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -23,14 +23,7 @@ final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        return Doctor.examine(
-                        Environment.current(),
-                        System.out,
-                        Optional.ofNullable(hosts)
-                                .map(named -> named.stream()
-                                        .filter(host -> !host.isBlank())
-                                        .toList()))
-                ? 0
-                : 1;
+        Environment environment = Environment.current();
+        return Doctor.examine(environment, System.out, Hosts.of(hosts, environment)) ? 0 : 1;
     }
 }

@@ -3,12 +3,13 @@ package outgrow.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import outgrow.diagnostics.Failure;
 import outgrow.diagnostics.Outputs;
 import outgrow.driver.Environment;
+import outgrow.driver.Hosts;
 import outgrow.machine.Effort;
 import outgrow.machine.Machine;
 import outgrow.machine.Summary;
@@ -34,10 +35,13 @@ final class MachineCommand implements Callable<Integer> {
 
     @Option(
             names = "--hosts",
-            paramLabel = "HOST",
+            arity = "0..1",
             split = ",",
-            description = "Measures messages between the first two, and collectives over all.")
-    private List<String> hosts = new ArrayList<>();
+            paramLabel = "HOST",
+            fallbackValue = "",
+            description = "Measures messages between the first two, and collectives over all. Without a list, these"
+                    + " are the nodes of the Slurm allocation.")
+    private @Nullable List<String> hosts;
 
     @Option(
             names = "--directory",
@@ -49,13 +53,11 @@ final class MachineCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Path page =
                 output.resolveSibling(String.valueOf(output.getFileName()).replaceFirst("(?i)\\.json$", "") + ".html");
-        checkArguments(page);
+        Environment environment = Environment.current();
+        List<String> nodes = Hosts.of(hosts, environment);
+        checkArguments(page, nodes);
         Machine machine = new Survey(
-                        Environment.current(),
-                        quick ? Effort.QUICK : Effort.FULL,
-                        hosts,
-                        directory,
-                        System.err::println)
+                        environment, quick ? Effort.QUICK : Effort.FULL, nodes, directory, System.err::println)
                 .run();
         Summary.print(machine, System.out);
         Outputs.write(output, Json.write(machine));
@@ -65,7 +67,7 @@ final class MachineCommand implements Callable<Integer> {
     }
 
     /** Before a minute is spent. */
-    private void checkArguments(Path page) {
+    private void checkArguments(Path page, List<String> nodes) {
         if (output.toString().matches("(?i).*\\.html?")) {
             throw Failure.misuse(
                     "-o names the JSON file, not the page", "Give a name that ends in .json; the page goes beside it.");
@@ -75,9 +77,10 @@ final class MachineCommand implements Callable<Integer> {
         if (!Files.isDirectory(directory)) {
             throw Failure.misuse(directory + " is not a directory", "Give --directory one that you may write to.");
         }
-        if (hosts.size() == 1 || !hosts.stream().allMatch(host -> host.matches("\\w[\\w.-]*"))) {
+        if (nodes.size() == 1) {
             throw Failure.misuse(
-                    "--hosts needs two names or more", "Give them with commas, as in --hosts node1,node2.");
+                    "--hosts needs two names or more, and has only " + nodes.getFirst(),
+                    "Name or allocate a second node, or leave it out to measure within this one.");
         }
     }
 

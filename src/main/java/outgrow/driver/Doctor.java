@@ -48,8 +48,7 @@ public final class Doctor {
     }
 
     /** Returns whether everything that Outgrow needs is in order. With {@code hosts}, the trial has a rank on each. */
-    public static boolean examine(Environment environment, PrintStream out, Optional<List<String>> hosts)
-            throws IOException {
+    public static boolean examine(Environment environment, PrintStream out, List<String> hosts) throws IOException {
         Doctor doctor = new Doctor(environment, out);
         doctor.show("Java", () -> System.getProperty("java.home") + " (" + Runtime.version() + ")");
         doctor.show("clang", doctor::clang);
@@ -123,16 +122,13 @@ public final class Doctor {
                         "not found. Only programs that use it need it: apt-get install libnetcdf-dev, or set OUTGROW_NC_CONFIG");
     }
 
-    /** No hosts at all stands for those of the Slurm allocation. */
-    private String trial(Optional<List<String>> hosts) throws IOException {
-        int ranks = hosts.map(named -> named.isEmpty() ? allocatedNodes() : named.size())
-                .orElse(2);
+    private String trial(List<String> hosts) throws IOException {
+        int ranks = hosts.isEmpty() ? 2 : hosts.size();
         Launcher launcher = new Launcher(environment, ranks, OptionalInt.of(1));
         try (TemporaryDirectory scratch = TemporaryDirectory.forPrograms(environment)) {
             Path source = Files.writeString(scratch.path().resolve("trial.c"), TRIAL);
             Path program = launcher.build(List.of(source.toString()), scratch.path());
-            Command.Result result = hosts.map(launcher::mpirunOn)
-                    .orElseGet(launcher::mpirun)
+            Command.Result result = launcher.mpirunOn(hosts)
                     .with(program.toString(), Integer.toString(ranks))
                     .capture(LONGEST_TRIAL);
             if (!result.succeeded()) {
@@ -140,17 +136,7 @@ public final class Doctor {
                         "a small program failed on " + ranks + " ranks:\n" + result.text(),
                         Launcher.remedy(environment));
             }
-            return "a parallel region ran on " + ranks + " ranks" + (hosts.isPresent() ? ", one on each host" : "");
+            return "a parallel region ran on " + ranks + " ranks" + (hosts.isEmpty() ? "" : ", one on each host");
         }
-    }
-
-    private int allocatedNodes() {
-        return environment
-                .get("SLURM_JOB_NUM_NODES")
-                .filter(count -> count.matches("[1-9]\\d{0,5}"))
-                .map(Integer::parseInt)
-                .orElseThrow(() -> Failure.misuse(
-                        "--hosts names no host, and this is no Slurm allocation",
-                        "For example: outgrow doctor --hosts node1,node2"));
     }
 }

@@ -89,14 +89,14 @@ public record Launcher(Environment environment, int ranks, OptionalInt threads) 
                 : new Command(List.of("env", "OMP_NUM_THREADS=" + threads.getAsInt())).with(command.words());
     }
 
-    /** With a rank on each host, in their order. No hosts at all stands for those of the Slurm allocation. */
+    /** With a rank on each host, in their order. Without hosts, the launcher places the ranks. */
     Command mpirunOn(List<String> hosts) {
-        String list = String.join(",", hosts);
-        if (srun(environment).isEmpty()) {
-            return hosts.isEmpty() ? mpirun() : mpirun().with("-host", list);
+        if (hosts.isEmpty()) {
+            return mpirun();
         }
-        return hosts.isEmpty()
-                ? mpirun().with("--ntasks-per-node=1")
+        String list = String.join(",", hosts);
+        return srun(environment).isEmpty()
+                ? mpirun().with("-host", list)
                 : mpirun().with("--distribution=arbitrary", "--nodelist", list);
     }
 

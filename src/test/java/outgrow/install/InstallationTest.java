@@ -107,12 +107,41 @@ class InstallationTest {
                 .setExecutable(true);
         assertThat(
                         script(
-                                "export PATH=$PWD/slurm:$PATH SLURM_JOB_ID=7 SLURM_JOB_NUM_NODES=3; outgrow run -n 4 -t 8 true; outgrow doctor --hosts; outgrow doctor --hosts b,a; cat options"))
+                                inAllocationOf("n1 n2 n3")
+                                        + "outgrow run -n 4 -t 8 true; outgrow doctor --hosts; outgrow doctor --hosts b,a; cat options"))
                 .contains(
                         "ran on 3 ranks, one on each host",
                         "-n 4 --kill-on-bad-exit=1 --cpus-per-task=8 \n",
-                        "-n 3 --kill-on-bad-exit=1 --cpus-per-task=1 --ntasks-per-node=1",
+                        "-n 3 --kill-on-bad-exit=1 --cpus-per-task=1 --distribution=arbitrary --nodelist n1,n2,n3",
                         "--distribution=arbitrary --nodelist b,a");
+    }
+
+    /** Left to itself, mpirun would fill the first node, and the trial would cross no link. */
+    @Test
+    void anAllocationsNodesAreNamedToMpirunToo() {
+        shell.write("slurm/launch", "#!/bin/sh\necho \"$@\" >launched\n")
+                .toFile()
+                .setExecutable(true);
+        assertThat(script(inAllocationOf("n1 n2") + "OUTGROW_MPIRUN=launch outgrow doctor --hosts; cat launched"))
+                .contains("-n 2 -host n1,n2 ");
+    }
+
+    @Test
+    void theSurveyTakesAnAllocationsNodes() {
+        assertThat(script(inAllocationOf("n1") + "! outgrow machine --hosts 2>&1"))
+                .contains("has only n1");
+        assertThat(script(inAllocationOf("") + "! outgrow machine --hosts 2>&1"))
+                .contains("did not list the nodes n[1-9]");
+    }
+
+    /** Returns the start of a script. */
+    private String inAllocationOf(String nodes) {
+        shell.write(
+                        "slurm/scontrol",
+                        "#!/bin/sh\n[ \"$*\" = 'show hostnames n[1-9]' ] && printf '%s\\n' " + nodes + "\n")
+                .toFile()
+                .setExecutable(true);
+        return "export PATH=$PWD/slurm:$PATH SLURM_JOB_ID=7 SLURM_JOB_NODELIST='n[1-9]'; ";
     }
 
     /** As when Slurm's default, such as Debian's, is not the plugin that the MPI needs. */

@@ -121,6 +121,7 @@ class MachineCommandTest {
         "-o, absent/m.json, cannot write",
         "-o, page.html, names the JSON file",
         "--hosts, one, two names",
+        "--hosts, node[1-4], not a host's name",
         "--directory, absent, not a directory"
     })
     void mistakesAreRefusedAtOnce(String option, String value, String message) {
