@@ -119,7 +119,7 @@ class InstallationTest {
     /** Left to itself, mpirun would fill the first node, and the trial would cross no link. */
     @Test
     void anAllocationsNodesAreNamedToMpirunToo() {
-        shell.write("slurm/launch", "#!/bin/sh\necho \"$@\" >launched\n")
+        shell.write("slurm/launch", "#!/bin/sh\nprintf '%s ' \"$@\" >launched\n")
                 .toFile()
                 .setExecutable(true);
         assertThat(script(inAllocationOf("n1 n2") + "OUTGROW_MPIRUN=launch outgrow doctor --hosts; cat launched"))
