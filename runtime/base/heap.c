@@ -8,6 +8,7 @@
 // little. Larger ones are runs of pages.
 #define RUN_LIMIT (4 * TIB)
 #define TOLERATED_IDLE_BYTES (8 * MIB)
+#define SHORT_SLAB_LIMIT (128 * KIB)
 enum { GRAIN = 16, STEPS = 16, LINEAR_LIMIT = GRAIN * STEPS };
 
 // Every page of a slab is tagged with its class and its place in the slab; the first page of a run, with its length.
@@ -34,7 +35,14 @@ static size_t size_of_class(size_t class) {
     return (class - (doublings * STEPS)) * ((size_t)GRAIN << doublings);
 }
 
-static size_t slab_bytes(size_t size) { return round_up(max_size(16 * size, 16 * KIB), PAGE_BYTES); }
+// Halving wastes nothing: above 8 KiB, the step between the classes doubles with their sizes.
+static size_t slab_bytes(const struct heap *heap, size_t size) {
+    size_t bytes = round_up(max_size(16 * size, 16 * KIB), PAGE_BYTES);
+    while (heap->slab_length == SHORT_SLABS && bytes > SHORT_SLAB_LIMIT) {
+        bytes /= 2;
+    }
+    return bytes;
+}
 
 static void *list_insert(struct heap_list *list, size_t index, size_t item_bytes) {
     if ((list->count + 1) * item_bytes > list->mapped_bytes) {
@@ -105,7 +113,7 @@ static bool is_stale_gap(const struct heap *heap, size_t index) {
 // A slab from a checkpoint may reach into a neighbouring heap.
 static struct range slab_around(const struct heap *heap, uintptr_t object, size_t size) {
     uintptr_t start = (object / PAGE_BYTES - (*tag_of(heap, object) >> TAG_PLACE_SHIFT)) * PAGE_BYTES;
-    return range_overlap(heap->addresses, (struct range){start, start + slab_bytes(size)});
+    return range_overlap(heap->addresses, (struct range){start, start + slab_bytes(heap, size)});
 }
 
 static uint16_t *free_count_of(const struct heap *heap, struct range slab) {
@@ -120,7 +128,6 @@ static void list_as_free(struct heap *heap, uintptr_t object, size_t size) {
 
 static void reclaim_empty_slabs(struct heap *heap, struct size_class *state, size_t size) {
     // Or the newest slab of every size that was ever wanted would stay.
-    heap->idle_bytes -= range_length(state->slab);
     for (size_t i = range_length(state->slab) / size; i > 0; i--) {
         list_as_free(heap, state->slab.start + ((i - 1) * size), size);
     }
@@ -136,7 +143,7 @@ static void reclaim_empty_slabs(struct heap *heap, struct size_class *state, siz
             continue; // its slab has just gone
         }
         struct range slab = slab_around(heap, objects[i], size);
-        if (*free_count_of(heap, slab) == slab_bytes(size) / size) {
+        if (*free_count_of(heap, slab) == slab_bytes(heap, size) / size) {
             memset(tag_of(heap, slab.start), 0, range_length(slab) / PAGE_BYTES * sizeof *heap->page_tags);
             heap->live_bytes -= range_length(slab);
             add_gap(heap, (struct gap){slab, true});
@@ -175,39 +182,31 @@ static struct allocation take_run(struct heap *heap, size_t bytes, size_t alignm
     return (struct allocation){(void *)start, !gap.stale};
 }
 
-// All of a new slab counts as idle: if it comes from a stale gap, it holds memory before any of it is used.
-static bool add_slab(struct heap *heap, size_t class) {
-    size_t size = size_of_class(class);
-    size_t bytes = slab_bytes(size);
-    uintptr_t slab = (uintptr_t)take_run(heap, bytes, PAGE_BYTES).address;
-    if (slab == 0) {
-        return false;
-    }
-    for (size_t place = 0; place < bytes / PAGE_BYTES; place++) {
-        tag_of(heap, slab)[place] = (uint32_t)(class << TAG_CLASS_SHIFT | place << TAG_PLACE_SHIFT);
-    }
-    heap->classes[class].slab = (struct range){slab, slab + (bytes / size * size)};
-    heap->idle_bytes += range_length(heap->classes[class].slab);
-    return true;
-}
-
 static void *take_small(struct heap *heap, size_t class) {
     struct size_class *state = &heap->classes[class];
     size_t size = size_of_class(class);
-    if (state->freed.count == 0 && range_length(state->slab) == 0 && !add_slab(heap, class)) {
-        return NULL;
-    }
-    heap->idle_bytes -= size;
-    heap->idle_bytes_left = min_size(heap->idle_bytes_left, heap->idle_bytes);
     if (state->freed.count > 0) {
+        heap->idle_bytes -= size;
+        heap->idle_bytes_left = min_size(heap->idle_bytes_left, heap->idle_bytes);
         return (void *)((uintptr_t *)state->freed.items)[--state->freed.count];
+    }
+    if (range_length(state->slab) < size) {
+        size_t bytes = slab_bytes(heap, size);
+        uintptr_t slab = (uintptr_t)take_run(heap, bytes, PAGE_BYTES).address;
+        if (slab == 0) {
+            return NULL;
+        }
+        for (size_t place = 0; place < bytes / PAGE_BYTES; place++) {
+            tag_of(heap, slab)[place] = (uint32_t)(class << TAG_CLASS_SHIFT | place << TAG_PLACE_SHIFT);
+        }
+        state->slab = (struct range){slab, slab + bytes};
     }
     state->slab.start += size;
     return (void *)(state->slab.start - size);
 }
 
-void heap_init(struct heap *heap, struct range addresses) {
-    *heap = (struct heap){.lock = PTHREAD_MUTEX_INITIALIZER, .addresses = addresses};
+void heap_init(struct heap *heap, struct range addresses, enum slab_length slab_length) {
+    *heap = (struct heap){.lock = PTHREAD_MUTEX_INITIALIZER, .addresses = addresses, .slab_length = slab_length};
     heap->page_tags = mapping_anywhere(range_length(addresses) / PAGE_BYTES * sizeof *heap->page_tags);
     heap->free_counts = mapping_anywhere(range_length(addresses) / PAGE_BYTES * sizeof *heap->free_counts);
     add_gap(heap, (struct gap){addresses, false});

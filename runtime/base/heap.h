@@ -23,12 +23,18 @@ struct size_class {
     struct heap_list freed;
 };
 
+// A slab that is cut from freed pages holds memory before it is used. One of each size comes to 25 MiB if they are
+// long, and to 8 MiB if they are short. Long ones keep more of an array's rows together, and are what checkpoints
+// describe.
+enum slab_length { LONG_SLABS, SHORT_SLABS };
+
 struct heap {
     pthread_mutex_t lock;
     struct range addresses;
+    enum slab_length slab_length;
     uint32_t *page_tags;
     uint16_t *free_counts;              // by a slab's first page; all zeros except while slabs are being reclaimed
-    size_t idle_bytes, idle_bytes_left; // in slabs, and not in use: now, and at the least since the last reclaiming
+    size_t idle_bytes, idle_bytes_left; // in freed small objects: now, and at the least since the last reclaiming
     struct heap_list gaps;              // the free page runs, by address
     struct size_class classes[HEAP_SIZE_CLASSES];
     _Atomic size_t live_bytes;
@@ -40,7 +46,7 @@ struct allocation {
     bool zeroed;
 };
 
-void heap_init(struct heap *heap, struct range addresses);
+void heap_init(struct heap *heap, struct range addresses, enum slab_length slab_length);
 
 // `alignment` is a power of two.
 struct allocation heap_allocate(struct heap *heap, size_t size, size_t alignment);

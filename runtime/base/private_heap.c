@@ -23,7 +23,7 @@ struct heap *private_heap(void) {
         uintptr_t start = PRIVATE_ADDRESSES.start + (noise % places * BLOCK_BYTES);
         struct range addresses = {start, start + HEAP_BYTES};
         mapping_claim(addresses, true);
-        heap_init(&heap, addresses);
+        heap_init(&heap, addresses, SHORT_SLABS);
     }
     return &heap;
 }

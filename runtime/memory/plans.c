@@ -8,7 +8,8 @@ enum { TABLE_BITS = 13, PAGES_LEARNT_IN_A_VISIT = 384, MOST_RUNS = 2048 };
 // Nothing shows that a page in a plan is no longer used, so a plan is learnt afresh now and then.
 enum { VISITS_IN_A_LIFE = 512 };
 // Nor does anything show that a whole plan is no longer used, as when its arrays have been freed.
-#define MOST_BYTES (8 * MIB)
+#define ROOM_FOR_A_RANK (8 * MIB)
+#define ROOM_FOR_A_THREAD MIB
 
 struct plan {
     uint64_t key;
@@ -32,8 +33,12 @@ static void forget(struct plan *plan) {
 
 // In the table's order, which is random. Forgetting the oldest would spare no plan of a cycle that is too long.
 static void make_room(void) {
+    static size_t room = ROOM_FOR_A_RANK;
     static size_t next;
-    while (held_bytes > MOST_BYTES) {
+    static PER_THREAD bool has_added_room;
+    room += has_added_room ? 0 : ROOM_FOR_A_THREAD;
+    has_added_room = true;
+    while (held_bytes > room) {
         forget(&table[next++ % COUNT_OF(table)]);
     }
 }

@@ -154,7 +154,7 @@ void shared_heap_apply_purges(void) {
 
 void shared_heap_init(fill_function *fill) {
     fill_elsewhere = fill;
-    heap_init(&heap, arena_heap_of(job.rank, job.ranks));
+    heap_init(&heap, arena_heap_of(job.rank, job.ranks), LONG_SLABS);
     budget_note_data(arena_global_bytes());
     engine_on(MESSAGE_HEAP, on_question);
 }

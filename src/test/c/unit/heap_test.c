@@ -10,8 +10,9 @@ enum { SLOTS = 400 };
 
 static struct heap heap;
 
-static void allocations_are_aligned_tight_and_apart(void) {
-    static struct range live[SLOTS];
+static void allocations_are_aligned_tight_and_apart(enum slab_length slab_length) {
+    struct range live[SLOTS] = {0};
+    heap_init(&heap, ADDRESSES, slab_length);
     for (int round = 0; round < 20000; round++) {
         struct range *slot = &live[random_below(SLOTS)];
         CHECK(slot->start == 0 || heap_free(&heap, (void *)slot->start));
@@ -31,7 +32,7 @@ static void allocations_are_aligned_tight_and_apart(void) {
 }
 
 static void freed_pages_are_reused_and_known_to_be_stale(void) {
-    heap_init(&heap, ADDRESSES);
+    heap_init(&heap, ADDRESSES, LONG_SLABS);
     struct allocation first = heap_allocate(&heap, MIB, 16);
     struct allocation second = heap_allocate(&heap, MIB, 16);
     CHECK(first.zeroed && heap_free(&heap, first.address) && heap_free(&heap, second.address));
@@ -45,11 +46,11 @@ static void freed_pages_are_reused_and_known_to_be_stale(void) {
 }
 
 // Like a table of rows that grows with each phase. A few rows of every phase live on.
-static void empty_slabs_serve_other_sizes(void) {
+static void empty_slabs_serve_other_sizes(enum slab_length slab_length) {
     enum { ROWS = 1000, PHASES = 60, SURVIVORS = 3 };
     static struct range rows[ROWS];
     static struct range survivors[PHASES * SURVIVORS];
-    heap_init(&heap, ADDRESSES);
+    heap_init(&heap, ADDRESSES, slab_length);
     uintptr_t end = 0;
     for (size_t phase = 0, kept = 0; phase < PHASES; phase++) {
         size_t size = (phase + 1) * KIB;
@@ -75,10 +76,10 @@ static void empty_slabs_serve_other_sizes(void) {
     CHECK(end - ADDRESSES.start < 400 * MIB); // all phases together take 1.8 GiB
 }
 
-static void slabs_that_were_never_full_serve_others_too(void) {
+static void slabs_that_were_never_full_serve_others_too(enum slab_length slab_length) {
     enum { ROWS = 1000 };
     static void *rows[ROWS];
-    heap_init(&heap, ADDRESSES);
+    heap_init(&heap, ADDRESSES, slab_length);
     for (size_t i = 0; i < ROWS; i++) {
         rows[i] = heap_allocate(&heap, (i + 1) * 64, 16).address;
     }
@@ -89,17 +90,22 @@ static void slabs_that_were_never_full_serve_others_too(void) {
     CHECK(heap.live_bytes == MIB);
 }
 
-// Like a library's scratch arrays. A slab of each size would come to 24 MiB.
-static void one_object_at_a_time_takes_little(void) {
-    heap_init(&heap, ADDRESSES);
-    for (int round = 0; round < 20000; round++) {
-        CHECK(heap_free(&heap, heap_allocate(&heap, 1 + random_below(HEAP_SMALL_LIMIT), 16).address));
-        CHECK(heap.live_bytes + heap.stale_bytes < 11 * MIB);
+// Like a library's scratch arrays. Once each size has its slab, nothing moves.
+static void short_slabs_of_all_sizes_take_little(void) {
+    static void *places[HEAP_SMALL_LIMIT / 16];
+    heap_init(&heap, ADDRESSES, SHORT_SLABS);
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
+            void *address = heap_allocate(&heap, 16 * (i + 1), 16).address;
+            CHECK(heap_free(&heap, address) && (round == 0 || address == places[i]));
+            places[i] = address;
+        }
     }
+    CHECK(heap.live_bytes + heap.stale_bytes < 9 * MIB);
 }
 
 static void bad_frees_are_noticed(void) {
-    heap_init(&heap, ADDRESSES);
+    heap_init(&heap, ADDRESSES, LONG_SLABS);
     for (size_t size = 48; size < 10 * MIB; size *= 10) {
         char *address = heap_allocate(&heap, size, 16).address;
         CHECK(!heap_free(&heap, (void *)((uintptr_t)address + 16)));
@@ -108,12 +114,13 @@ static void bad_frees_are_noticed(void) {
 }
 
 int main(void) {
-    heap_init(&heap, ADDRESSES);
-    allocations_are_aligned_tight_and_apart();
+    for (enum slab_length length = LONG_SLABS; length <= SHORT_SLABS; length++) {
+        allocations_are_aligned_tight_and_apart(length);
+        empty_slabs_serve_other_sizes(length);
+        slabs_that_were_never_full_serve_others_too(length);
+    }
     freed_pages_are_reused_and_known_to_be_stale();
-    empty_slabs_serve_other_sizes();
-    slabs_that_were_never_full_serve_others_too();
-    one_object_at_a_time_takes_little();
+    short_slabs_of_all_sizes_take_little();
     bad_frees_are_noticed();
     return 0;
 }

@@ -4,7 +4,10 @@
 #include "memory/directory.h"
 #include "memory/fetch.h"
 
+#include <pthread.h>
 #include <sanitizer/allocator_interface.h>
+#include <semaphore.h>
+#include <unistd.h>
 
 enum { MISSES = 256, BLOCKS = 2 * MISSES / BLOCK_PAGES + 1 };
 
@@ -35,13 +38,35 @@ static size_t visit(uint64_t array) {
     return pages_wished;
 }
 
-// A table full of these plans would take 32 MiB.
-static void plans_for_ever_new_arrays_take_bounded_room(void) {
-    size_t before = __sanitizer_get_current_allocated_bytes();
+// A table full of these plans would take 32 MiB. Returns the most that they did take.
+static size_t visit_ever_new_arrays(void) {
+    size_t most = 0;
     for (uint64_t array = 1; array < 16000; array++) {
-        CHECK(visit(array) == 0 && visit(array) == 0);
-        CHECK(__sanitizer_get_current_allocated_bytes() - before < 9 * MIB);
+        visit(array);
+        visit(array);
+        most = max_size(most, __sanitizer_get_current_allocated_bytes());
     }
+    return most;
+}
+
+// Like the runtime's threads, it never ends.
+static void *visit_once(void *visited) {
+    visit(0);
+    sem_post(visited);
+    pause();
+    return NULL;
+}
+
+static void plans_take_bounded_room_that_grows_with_the_threads(void) {
+    size_t before = __sanitizer_get_current_allocated_bytes();
+    CHECK((visit_ever_new_arrays() - before) / MIB == 9);
+    static sem_t visited;
+    sem_init(&visited, false, 0);
+    for (int i = 0; i < 7; i++) {
+        pthread_t thread;
+        CHECK(pthread_create(&thread, NULL, visit_once, &visited) == 0 && sem_wait(&visited) == 0);
+    }
+    CHECK((visit_ever_new_arrays() - before) / MIB == 16);
 }
 
 static void a_lasting_array_still_gets_its_plan(void) {
@@ -53,7 +78,7 @@ static void a_lasting_array_still_gets_its_plan(void) {
 }
 
 int main(void) {
-    plans_for_ever_new_arrays_take_bounded_room();
+    plans_take_bounded_room_that_grows_with_the_threads();
     a_lasting_array_still_gets_its_plan();
     return 0;
 }

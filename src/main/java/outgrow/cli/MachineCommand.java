@@ -80,7 +80,7 @@ final class MachineCommand implements Callable<Integer> {
         if (nodes.size() == 1) {
             throw Failure.misuse(
                     "--hosts needs two names or more, and has only " + nodes.getFirst(),
-                    "Name or allocate a second node, or leave it out to measure within this one.");
+                    "Name or allocate a second node, or leave out --hosts to measure within this one.");
         }
     }
 

@@ -37,6 +37,7 @@ public final class Hosts {
                         Command.of(scontrol).with("show", "hostnames", pattern).output())
                 .map(names -> names.lines().toList())
                 .filter(names -> !names.isEmpty())
-                .orElseThrow(() -> Failure.of("`scontrol show hostnames` did not list the nodes " + pattern, EXAMPLE));
+                .orElseThrow(
+                        () -> Failure.of("scontrol is not on PATH, or did not list the nodes " + pattern, EXAMPLE));
     }
 }

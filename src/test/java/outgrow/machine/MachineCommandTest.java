@@ -122,10 +122,11 @@ class MachineCommandTest {
         "-o, page.html, names the JSON file",
         "--hosts, one, two names",
         "--hosts, node[1-4], not a host's name",
+        "--hosts, '', no Slurm allocation",
         "--directory, absent, not a directory"
     })
     void mistakesAreRefusedAtOnce(String option, String value, String message) {
-        Outcome outcome = Shell.in(directory).outgrow("machine", option, value);
+        Outcome outcome = Shell.in(directory).with("SLURM_JOB_NODELIST", "").outgrow("machine", option, value);
         assertThat(outcome.err()).contains(message).doesNotContain("[1/");
         assertThat(outcome.status()).isEqualTo(2);
     }
