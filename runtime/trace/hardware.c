@@ -55,13 +55,21 @@ void hardware_resume(void) {
 
 // Counters take turns if the processor has too few, so each is scaled to the whole time.
 void hardware_record(uint64_t now) {
-    for (int i = 0; counting && i < HARDWARE_COUNTERS; i++) {
-        struct {
-            uint64_t count, enabled, running;
-        } value;
-        if (descriptors[i] >= 0 && syscall(SYS_read, descriptors[i], &value, sizeof value) == sizeof value &&
-            value.running > 0) {
-            uint64_t scaled = (uint64_t)((unsigned __int128)value.count * value.enabled / value.running);
+    if (!counting) {
+        return;
+    }
+    struct {
+        uint64_t count, enabled, running;
+    } values[HARDWARE_COUNTERS] = {0};
+    // All are read first, or the later ones would count the recording of the earlier, such as a fault on a new page.
+    for (int i = 0; i < HARDWARE_COUNTERS; i++) {
+        if (descriptors[i] >= 0 && syscall(SYS_read, descriptors[i], &values[i], sizeof *values) != sizeof *values) {
+            values[i].running = 0;
+        }
+    }
+    for (int i = 0; i < HARDWARE_COUNTERS; i++) {
+        if (values[i].running > 0) {
+            uint64_t scaled = (uint64_t)((unsigned __int128)values[i].count * values[i].enabled / values[i].running);
             recorder_write((struct record){now, .first = scaled, .detail = (uint8_t)i, .kind = RECORD_COUNTER});
         }
     }
