@@ -41,25 +41,29 @@ void descriptors_watch(void) {
     }
 }
 
-static bool is_expected(ino_t inode) {
-    bool found = false;
-    BUFFER_FOR_EACH(ino_t, each, &expected) { found |= *each == inode; }
+static ino_t *find_expected(ino_t inode) {
+    ino_t *found = NULL;
+    BUFFER_FOR_EACH(ino_t, each, &expected) { found = *each == inode ? each : found; }
     return found;
 }
 
 static bool is_opened_by_mpi_for_program(int file) {
     struct stat status;
-    return library_has_files && engine_locked_here() && fstat(file, &status) == 0 && is_expected(status.st_ino);
+    return descriptors != NULL && library_has_files && engine_locked_here() && fstat(file, &status) == 0 &&
+           find_expected(status.st_ino) != NULL;
 }
 
 bool descriptors_concern_program(void) {
     return descriptors != NULL && (allocates_shared || (library_has_files && !engine_locked_here()));
 }
 
-void descriptors_expect(ino_t inode) {
-    if (descriptors != NULL && !is_expected(inode)) {
-        BUFFER_PUSH(&expected, ino_t, inode);
-    }
+void descriptors_expect(ino_t inode) { BUFFER_PUSH(&expected, ino_t, inode); }
+
+void descriptors_stop_expecting(ino_t inode) {
+    ino_t *entry = find_expected(inode);
+    REQUIRE(entry != NULL);
+    expected.size -= sizeof *entry;
+    *entry = *(ino_t *)(expected.bytes + expected.size);
 }
 
 static bool is_programs_own(void) { return descriptors != NULL && allocates_shared && job.rank == 0; }

@@ -16,9 +16,10 @@ extern PER_THREAD bool library_has_files;
 
 void descriptors_watch(void);
 
-// MPI runs under the engine's lock, and its own files must be left alone. This names one that it is about to open for
-// the program. Needs that lock.
+// MPI runs under the engine's lock, and its own files must be left alone. These go around each time that it has
+// one open for the program. Both need that lock.
 void descriptors_expect(ino_t inode);
+void descriptors_stop_expecting(ino_t inode);
 
 // Whether what the calling thread does to a file is the program's doing.
 bool descriptors_concern_program(void);

@@ -20,14 +20,16 @@
 
 struct known_file {
     const char *path;
-    bool was_opened;
     uint64_t journal;   // the last in which it changed
     size_t size;        // at the start of that one; later bytes need no keeping
     struct buffer kept; // a normalised range set
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *known_files; // a tree
+static void *known_files; // a tree, emptied with each journal
+
+// A bit for each hash of a path, so that a run does not grow with its files. A collision only costs a needless copy.
+static uint64_t opened[1 << 14];
 static bool all_were_opened;
 
 static uint64_t journals;
@@ -103,6 +105,13 @@ static struct known_file *find(const char *path) {
     return added;
 }
 
+static size_t bit_of(const char *path) { return checksum(path, strlen(path)) % (64 * COUNT_OF(opened)); }
+
+static bool may_have_been_opened(const char *path) {
+    size_t bit = bit_of(path);
+    return all_were_opened || (opened[bit / 64] >> (bit % 64) & 1) != 0;
+}
+
 enum change { MAKING, MADE, CHANGING, LOSING };
 
 static struct record record_of(const struct stat *status, size_t size) {
@@ -121,8 +130,7 @@ static void note_first_change(struct known_file *file, enum change change) {
                : change != MADE && errno != ENOENT) {
         return;
     }
-    bool keeps_contents =
-        exists && S_ISREG(status.st_mode) && (change != LOSING || file->was_opened || all_were_opened);
+    bool keeps_contents = exists && S_ISREG(status.st_mode) && (change != LOSING || may_have_been_opened(file->path));
     file->journal = journals;
     file->size = keeps_contents ? (size_t)status.st_size : 0;
     buffer_free(&file->kept);
@@ -184,8 +192,9 @@ void undo_before_change(const char *path, struct range bytes) { note(path, bytes
 void undo_before_loss(const char *path) { note(path, (struct range){0, SIZE_MAX}, LOSING); }
 
 void undo_note_opened(const char *path) {
+    size_t bit = bit_of(path);
     pthread_mutex_lock(&lock);
-    find(path)->was_opened = true;
+    opened[bit / 64] |= UINT64_C(1) << (bit % 64);
     pthread_mutex_unlock(&lock);
 }
 
@@ -203,24 +212,15 @@ void undo_begin(const char *directory) {
     pthread_mutex_unlock(&lock);
 }
 
-// Otherwise a run would grow with each temporary file that it has ever had.
-static void forget_removed(struct reader paths) {
-    int saved_errno = errno;
-    while (paths.left > 0) {
-        struct known_file *file = find(reader_take_text(&paths));
-        struct stat status;
-        buffer_free(&file->kept);
-        if (lstat(file->path, &status) != 0 && errno == ENOENT) {
-            tdelete(file, &known_files, by_path);
-            private_free(file);
-        }
-    }
-    errno = saved_errno;
+static void forget(void *file) {
+    buffer_free(&((struct known_file *)file)->kept);
+    private_free(file);
 }
 
 struct buffer undo_end(void) {
     pthread_mutex_lock(&lock);
-    forget_removed(reader_of(&changed));
+    tdestroy(known_files, forget);
+    known_files = NULL;
     struct buffer paths = changed;
     changed = (struct buffer){0};
     disk_close(journal);

@@ -24,5 +24,5 @@ void undo_note_made(const char *path);
 // Before bytes are written or cut off. With an empty range: before a file grows.
 void undo_before_change(const char *path, struct range bytes);
 
-// Before a file is emptied, replaced or removed. The contents of one that the program has never opened are not kept.
+// Before a file is emptied, replaced or removed. One that the program has never opened may lose its contents.
 void undo_before_loss(const char *path);

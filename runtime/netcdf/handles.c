@@ -16,6 +16,7 @@ enum { LONGEST_NAME = NAME_MAX - 64 };
 
 struct handle {
     int serial, parallel;
+    ino_t inode;
 };
 
 struct buffer handles_staging;
@@ -77,9 +78,11 @@ static int open_everywhere(const void *order) {
             nc_close(id);
             write_guard_end();
         }
-    }
-    if (outcome == 0) {
-        BUFFER_PUSH(&handles, struct handle, opening->id, id);
+        if (outcome == 0) {
+            BUFFER_PUSH(&handles, struct handle, opening->id, id, opening->inode);
+        } else {
+            descriptors_stop_expecting(opening->inode);
+        }
     }
     crew_disperse();
     return outcome;
@@ -91,6 +94,7 @@ static int close_everywhere(const void *order) {
     crew_gather(&(int64_t){0}, 1);
     write_guard_begin();
     int outcome = agree_on(nc_close(handle->parallel));
+    descriptors_stop_expecting(handle->inode);
     crew_disperse();
     buffer_free(&handles_staging);
     handles.size -= sizeof *handle;
